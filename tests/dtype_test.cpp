@@ -1,6 +1,6 @@
 // Element types: NumPy's promotion and casting tables, conversions, 16-bit floats and the order.
-#include <devarray/core/dtype.hpp>
 #include <devarray/math/type_info.hpp>
+#include <devarray/scalar/dtype.hpp>
 
 #include <cmath>
 #include <complex>

@@ -236,7 +236,7 @@ TEST_CASE("a kernel with many registers gets a block that launches") {
   CHECK(out.front() == mix(0, 3));
   CHECK(out.back() == mix(1999, 3));
 
-  const da::detail::backend::kernel_limits narrow{96, 0, 32};
+  const da::detail::kernel_limits narrow{96, 0, 32};
   CHECK(da::detail::plan_launch(da::cover(2000), narrow, {}).block[0] == 64);
   CHECK_THROWS_AS(da::detail::plan_launch({.block = 128}, narrow, {}), da::launch_error);
 #ifdef DEVARRAY_CUDA

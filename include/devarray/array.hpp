@@ -8,6 +8,7 @@
 #include <devarray/array/expression.hpp>
 #include <devarray/array/from_host.hpp>
 #include <devarray/array/host_array.hpp>
+#include <devarray/array/operators.hpp>
 #include <devarray/array/views.hpp>
 #include <devarray/runtime/stream.hpp>
 #include <devarray/runtime/timeit.hpp>

@@ -17,7 +17,7 @@ class graph {
   template <std::invocable Function>
   explicit graph(Function&& function)
       : recorded_(std::make_unique<detail::recorded_graph>()),
-        detach_(detail::detach<std::conditional_t<true, void, Function>>) {
+        detach_(detail::detach<detail::dependent_t<void, Function>>) {
     detail::recording open(*recorded_);
     static_cast<void>(function());
     open.finish();
@@ -53,7 +53,7 @@ class graph {
   void check() const {
     detail::forbid_recording("graph", "graphs do not nest");
     if (!recorded_) detail::fail<launch_error>("graph: it was moved from");
-    if (const int device = detail::backend::active_device(); device != recorded_->device) {
+    if (const int device = detail::device::active_device(); device != recorded_->device) {
       detail::fail<launch_error>("graph: it was recorded on device ", recorded_->device,
                                  ", and cannot be launched on device ", device);
     }

@@ -55,7 +55,7 @@ struct user_scan {
   Op op;
 
   DEVARRAY_FN accumulator identity() const { return {}; }
-  DEVARRAY_FN accumulator lift(const T& value) const { return {value, true}; }
+  DEVARRAY_FN accumulator as_total(const T& value) const { return {value, true}; }
   DEVARRAY_FN accumulator combine(const accumulator& a, const accumulator& b) const {
     if (!a.is_set) return b;
     if (!b.is_set) return a;

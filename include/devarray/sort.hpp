@@ -70,7 +70,7 @@ template <array_like X>
 device_array<int64_t> order_along(const X& x, const along_axis& along, bool descending) {
   using T = value_type_t<X>;
   if constexpr (require_order<T>()) {
-    using index = std::conditional_t<true, int64_t, X>;
+    using index = dependent_t<int64_t, X>;
     return from_rows<index>(order_of_rows<T>(rows_along(x, along), descending), along.axis);
   } else {
     return {};
@@ -151,7 +151,7 @@ device_array<int64_t> lexsort(const Keys& keys, integer axis = -1) {
     }
   });
   if (!order) detail::fail<value_error>("lexsort: there is no key to sort by");
-  using index = std::conditional_t<true, int64_t, Keys>;
+  using index = detail::dependent_t<int64_t, Keys>;
   return detail::from_rows<index>(*order, detail::along_axis("lexsort", shape, axis).axis)
       .reshape(shape);
 }

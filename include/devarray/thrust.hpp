@@ -2,8 +2,8 @@
 #pragma once
 
 #include <devarray/array.hpp>
-#include <devarray/backend/cuda/thrust.hpp>
 #include <devarray/interop/borrow.hpp>
+#include <devarray/interop/thrust.hpp>
 
 namespace devarray::inline DEVARRAY_ABI {
 
@@ -14,7 +14,7 @@ template <detail::array_like X>
 auto thrust_begin(X&& x) {
   using T = detail::element_t<X>;
   if constexpr (!detail::stored<X>) {
-    return detail::backend::formula_iterator(detail::to_lazy(x));
+    return detail::formula_iterator(detail::to_lazy(x));
   } else {
     T* first = nullptr;
     if constexpr (std::is_const_v<T>) {
@@ -25,7 +25,7 @@ auto thrust_begin(X&& x) {
     if constexpr (detail::is_owner<std::remove_cvref_t<X>>) {
       return thrust::device_ptr<T>(first);
     } else {
-      return detail::backend::strided_iterator(first, x.shape(), x.strides());
+      return detail::strided_iterator(first, x.shape(), x.strides());
     }
   }
 }
@@ -46,7 +46,7 @@ auto borrow(Vector& vector) {
 /// The execution policy that runs an algorithm on the current stream, with temporaries from the
 /// pool, and waits only where the algorithm returns a value.
 inline auto thrust_policy() {
-  return thrust::cuda::par_nosync(detail::backend::pool_allocator{}).on(detail::current_native());
+  return thrust::cuda::par_nosync(detail::pool_allocator{}).on(detail::current_native());
 }
 
 }  // namespace devarray::inline DEVARRAY_ABI

@@ -4,7 +4,7 @@
 #include "support/arrays.hpp"
 
 TEST_CASE("a warm transform can be captured and replayed") {
-  using da::detail::backend::check;
+  using da::detail::device::check;
   const da::stream stream;
   const da::stream_scope on(stream);
   auto signal = da::to_device(doubles{1, 2, 3, 4});

@@ -25,7 +25,7 @@ bool replays(const da::dims& a_shape, const da::dims& b_shape) {
   auto c = da::matmul(a, b);
   c(da::_) = da::matmul(a, b);
 
-  const auto check = [](cudaError_t status) { da::detail::backend::check(status, "graph"); };
+  const auto check = [](cudaError_t status) { da::detail::device::check(status, "graph"); };
   cudaGraph_t graph = nullptr;
   cudaGraphExec_t instance = nullptr;
   check(cudaStreamBeginCapture(own.native(), cudaStreamCaptureModeGlobal));

@@ -181,7 +181,7 @@ TEST_CASE("a failure that the user has handled is not blamed on our next launch"
 
 TEST_CASE("a missing GPU, an old driver and another architecture each get advice") {
   const auto advice = [](cudaError_t status) {
-    return message_of<da::device_error>([&] { da::detail::backend::check(status, "sum"); });
+    return message_of<da::device_error>([&] { da::detail::device::check(status, "sum"); });
   };
   CHECK(advice(cudaErrorNoDevice).ends_with("build with DEVARRAY_BACKEND=host"));
   CHECK(advice(cudaErrorInsufficientDriver).find("install a current") != std::string::npos);

@@ -36,7 +36,7 @@ void* reachable(void* memory, [[maybe_unused]] int count, [[maybe_unused]] bool 
       {is_sent ? nullptr : memory, std::vector<char>(static_cast<unsigned>(count))});
   std::vector<char>& bytes = stand_ins.back().bytes;
   if (is_sent)
-    da::detail::backend::download(bytes.data(), memory, bytes.size(), da::stream().native());
+    da::detail::device::download(bytes.data(), memory, bytes.size(), da::stream().native());
   return bytes.data();
 #else
   return memory;
@@ -67,8 +67,8 @@ int MPI_Waitall(int count, MPI_Request* requests, MPI_Status* statuses) {
   const int status = PMPI_Waitall(count, requests, statuses);
   for (const stand_in& each : std::exchange(stand_ins, {})) {
     if (each.device_target == nullptr) continue;
-    da::detail::backend::upload(each.device_target, each.bytes.data(), each.bytes.size(),
-                                da::stream().native());
+    da::detail::device::upload(each.device_target, each.bytes.data(), each.bytes.size(),
+                               da::stream().native());
   }
   return status;
 }

@@ -75,7 +75,7 @@ TEST_CASE("device memory goes straight to an MPI that takes it, after the work o
     const bool is_sent = ranks.size() > 1;
     CHECK(((da::counters() - before).transfers > 0) == (is_sent && ranks.stages()));
     CHECK((seen.device_messages > 0) ==
-          (is_sent && is_aware && !da::detail::backend::host_reaches_device_memory));
+          (is_sent && is_aware && !da::detail::device::host_reaches_device_memory));
     check_rows(turned, (whole + whole).transpose());
     const da::slice rows(x.padded_rows().start, x.padded_rows().stop);
     CHECK(values(x.padded()) == values((whole + whole)(rows)));

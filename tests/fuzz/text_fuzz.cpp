@@ -26,18 +26,18 @@ void parse(const std::string& text, const devarray::loadtxt_options& options) {
 
 /// The choice that the lowest digit of `code` names, in a mixed radix. Removes that digit.
 template <class T>
-T pick(std::size_t& code, std::initializer_list<T> choices) {
+T at_axes(std::size_t& code, std::initializer_list<T> choices) {
   return std::data(choices)[std::exchange(code, code / choices.size()) % choices.size()];
 }
 
 devarray::loadtxt_options options_from(std::size_t code) {
-  return {.comments = pick(code, {"#", "", "//"}),
-          .delimiter = pick(code, {"", " ", ",", ";", "\t", "|"}),
-          .decimal = pick(code, {"", ".", ","}),
-          .skiprows = pick(code, {0, 1, 3}),
+  return {.comments = at_axes(code, {"#", "", "//"}),
+          .delimiter = at_axes(code, {"", " ", ",", ";", "\t", "|"}),
+          .decimal = at_axes(code, {"", ".", ","}),
+          .skiprows = at_axes(code, {0, 1, 3}),
           .usecols = pick<std::vector<devarray::integer>>(code, {{}, {0}, {-1, 1}}),
-          .ndmin = pick(code, {0, 1, 2}),
-          .max_rows = pick(code, {1000, 0, 2})};
+          .ndmin = at_axes(code, {0, 1, 2}),
+          .max_rows = at_axes(code, {1000, 0, 2})};
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 // Makes the allocator beneath the pool fail. The program is linked with --wrap for its function.
 #pragma once
 
-#include <devarray/backend/runtime.hpp>
+#include <devarray/device/device.hpp>
 
 #include <cerrno>
 

@@ -54,7 +54,7 @@ inline region start_upload(const dims& shape, int64_t itemsize, pinned_memory& f
   region to = allocate_region(shape, itemsize);
   if (!to.buffer) return to;
   const operation_scope named("to_device_async");
-  backend::start_upload(to.order_write(), from.data(), to.bytes(), current_native());
+  device::start_upload(to.order_write(), from.data(), to.bytes(), current_native());
   end_transfer(to, from, counted.bytes_to_device);
   return to;
 }
@@ -63,7 +63,7 @@ inline mark_ref start_download(pinned_memory& to, const region& from) {
   if (!from.buffer || from.bytes() == 0) return nullptr;
   const operation_scope named("copy_to_host_async");
   const device_switch on(from.buffer->device());
-  backend::start_download(to.data(), from.order_read(), from.bytes(), current_native());
+  device::start_download(to.data(), from.order_read(), from.bytes(), current_native());
   return end_transfer(from, to, counted.bytes_to_host);
 }
 
@@ -77,8 +77,8 @@ inline region copy_across(const region& from, int device) {
   const queue_ref& target = current_queue();
   const std::byte* const values = from.order_read(source);
   follow(*source, *target);
-  backend::copy_between_devices(to.order_write(), device, values, source->device, to.bytes(),
-                                target->native);
+  device::copy_between_devices(to.order_write(), device, values, source->device, to.bytes(),
+                               target->native);
   follow(*target, *source);  // A buffer knows only the queues of its own device.
   return to;
 }

@@ -14,7 +14,7 @@ inline int device_of(std::span<const operand> operands) {
   for (const operand& each : operands) {
     if (each && each->source().buffer) return each->source().buffer->device();
   }
-  return backend::active_device();
+  return device::active_device();
 }
 
 template <class Derived, class T>

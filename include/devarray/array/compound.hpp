@@ -1,7 +1,7 @@
 // `+=` and its kin: the operator's result, written in place.
 #pragma once
 
-#include <devarray/array/views.hpp>
+#include <devarray/array/operators.hpp>
 
 namespace devarray::detail {
 
@@ -31,7 +31,6 @@ using updated_t = std::conditional_t<is_selection<Target>, void, Target&&>;
 
 namespace devarray::inline DEVARRAY_ABI {
 
-// The operators themselves are in <devarray/math.hpp>, and are found when these are used.
 // NOLINTBEGIN(bugprone-use-after-move): the write spends only a selection, which is not returned.
 #define DEVARRAY_COMPOUND_ASSIGNMENT(op)                                       \
   template <detail::array_like Target, class X>                                \

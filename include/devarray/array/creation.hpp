@@ -2,7 +2,7 @@
 #pragma once
 
 #include <devarray/array/views.hpp>
-#include <devarray/backend/rounding.hpp>
+#include <devarray/scalar/rounding.hpp>
 
 #include <cmath>
 #include <tuple>
@@ -26,9 +26,9 @@ struct arange_op {
       return static_cast<T>(static_cast<wrapping>(first) +
                             (static_cast<wrapping>(index) * static_cast<wrapping>(step)));
     } else {
-      const auto offset = backend::rounded_multiply(static_cast<compute_t<T>>(index), step);
+      const auto offset = rounded_multiply(static_cast<compute_t<T>>(index), step);
       if (index == 0) return static_cast<T>(first);
-      return index == 1 ? second : static_cast<T>(backend::rounded_add(first, offset));
+      return index == 1 ? second : static_cast<T>(rounded_add(first, offset));
     }
   }
 };
@@ -64,7 +64,7 @@ struct linspace_op {
   int64_t stop_index;
 
   DEVARRAY_FN static double along(double from, double by, double steps) {
-    return backend::rounded_add(backend::rounded_multiply(steps, by), from);
+    return rounded_add(rounded_multiply(steps, by), from);
   }
 
   DEVARRAY_FN T operator()(int64_t index) const {
@@ -140,8 +140,8 @@ template <class T = double>
 device_array<detail::device_type_t<T>> zeros(const dims& shape) {
   auto result = empty<T>(shape);
   if (result.size() > 0) {
-    detail::backend::zero_bytes(result.data(), static_cast<std::size_t>(result.nbytes()),
-                                detail::current_native());
+    detail::device::zero_bytes(result.data(), static_cast<std::size_t>(result.nbytes()),
+                               detail::current_native());
   }
   return result;
 }
@@ -246,7 +246,7 @@ auto coordinate_grids(meshgrid_options options, std::index_sequence<Index...> /*
                       const Xs&... axes) {
   dims places = all_axes(sizeof...(Xs));
   if (options.indexing == indexing::xy && places.rank() > 1) std::swap(places[0], places[1]);
-  const dims shape = pick({axes.size()...}, places);
+  const dims shape = at_axes({axes.size()...}, places);
   const auto grid = [&](const auto& values, int64_t place) {
     dims line = dims::filled(shape.rank(), 1);
     line[place] = values.size();

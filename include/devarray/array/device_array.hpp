@@ -59,8 +59,8 @@ class device_array : public detail::array_base<device_array<T>, T> {
   device_array& operator=(const device_array& other) & {
     if (this == &other) return *this;
     if (!detail::can_reuse(owned_, other.extents(), {})) return *this = device_array(other);
-    detail::backend::copy_bytes(owned_.order_write(), other.owned_.order_read(), owned_.bytes(),
-                                detail::current_native());
+    detail::device::copy_bytes(owned_.order_write(), other.owned_.order_read(), owned_.bytes(),
+                               detail::current_native());
     owned_.elements = other.owned_.elements;
     return *this;
   }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <devarray/array/lazy.hpp>
-#include <devarray/core/host_memory.hpp>
+#include <devarray/device/host_memory.hpp>
 
 #include <algorithm>
 #include <memory>

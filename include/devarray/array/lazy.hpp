@@ -3,8 +3,8 @@
 
 #include <devarray/array/region.hpp>
 #include <devarray/backend/map.hpp>
-#include <devarray/core/dtype.hpp>
-#include <devarray/core/formula.hpp>
+#include <devarray/plan/formula.hpp>
+#include <devarray/scalar/dtype.hpp>
 
 #include <array>
 #include <span>
@@ -146,10 +146,10 @@ void rearrange(std::span<operand> operands, dims& shape, const Change& change) {
 }
 
 /// Fills `loop` with the output and the inputs, all ready on the current stream.
-[[gnu::noinline]] inline backend::native_stream bind_operands(std::span<strided> loop,
-                                                              const dims& shape,
-                                                              const region& output,
-                                                              std::span<const operand> inputs) {
+[[gnu::noinline]] inline device::native_stream bind_operands(std::span<strided> loop,
+                                                             const dims& shape,
+                                                             const region& output,
+                                                             std::span<const operand> inputs) {
   const queue_ref& queue = current_queue();
   for (std::size_t k = 0; k < inputs.size(); ++k) {
     inputs[k]->source().order_read(queue);

@@ -8,10 +8,6 @@
 
 namespace devarray::detail {
 
-/// `T`, but unknown until `Tag` is, so that only a template that is used compiles its kernels.
-template <class T, class Tag>
-using deferred_t = std::conditional_t<true, T, Tag>;
-
 /// Any real number as a `double`, so that an integer variable does not narrow inside braces.
 struct any_real {
   double value = 0;

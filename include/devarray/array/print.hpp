@@ -1,9 +1,9 @@
 // Fetching what printing shows: all of a small array, and the edges of a large one.
 #pragma once
 
+#include <devarray/array/format.hpp>
 #include <devarray/array/host_array.hpp>
 #include <devarray/array/transfer.hpp>
-#include <devarray/core/format.hpp>
 #include <devarray/core/subscript.hpp>
 
 #include <string>

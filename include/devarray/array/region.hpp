@@ -1,8 +1,8 @@
 // An array with its element type erased, and the records through which expressions read one.
 #pragma once
 
-#include <devarray/core/loop.hpp>
 #include <devarray/core/overlap.hpp>
+#include <devarray/plan/loop.hpp>
 #include <devarray/runtime/storage.hpp>
 
 #include <memory>
@@ -78,8 +78,8 @@ inline void replace_buffer(region& owned, region&& other) noexcept {
   const offset_range range = offsets_of(source.elements);
   const region copy = allocate_region({range.count()}, source.itemsize);
   source.order_read();
-  backend::copy_bytes(copy.base(), source.base() + (range.low * source.itemsize), copy.bytes(),
-                      current_native());
+  device::copy_bytes(copy.base(), source.base() + (range.low * source.itemsize), copy.bytes(),
+                     current_native());
   return copy.with({source.shape(), source.elements.strides, source.elements.offset - range.low});
 }
 

@@ -38,7 +38,7 @@ inline void upload(const region& to, const void* from) {
   if (to.bytes() == 0) return;
   const operation_scope named("to_device");
   forbid_waiting("to_device");
-  backend::upload(to.order_write(), from, to.bytes(), current_native());
+  device::upload(to.order_write(), from, to.bytes(), current_native());
   count_transfer(to, counted.bytes_to_device);
 }
 
@@ -48,7 +48,7 @@ inline void download(void* to, const region& from) {
   const operation_scope named("copy_to_host");
   forbid_waiting("copy_to_host");
   const device_switch on(from.buffer->device());
-  backend::download(to, from.order_read(), from.bytes(), current_native());
+  device::download(to, from.order_read(), from.bytes(), current_native());
   count_transfer(from, counted.bytes_to_host);
 }
 

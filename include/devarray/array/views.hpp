@@ -72,7 +72,7 @@ template <class T>
 T* write_pointer(const device_view<T>& x) {
   static_assert(!std::is_const_v<T>, "this array is read-only: write to a .copy() of it");
   const region target = access::region_of(x(ellipsis));
-  preserve_readers<std::conditional_t<true, void, T>>(target);
+  preserve_readers<dependent_t<void, T>>(target);
   return reinterpret_cast<T*>(target.order_write());
 }
 

@@ -19,7 +19,7 @@ region snapshot(const region& source) {
   // The axes keep their order in memory, on which the grouping of a sum depends.
   const std::array guide{source.in_loop(distinct.shape)};
   const dims order = memory_order(distinct.shape, all_axes(distinct.rank()), guide);
-  region copy = allocate_region(pick(distinct.shape, order), source.itemsize);
+  region copy = allocate_region(at_axes(distinct.shape, order), source.itemsize);
   layout packed{distinct.shape, dims::filled(distinct.rank(), 0)};
   for (int i = 0; i < order.rank(); ++i) packed.strides[order[i]] = copy.elements.strides[i];
   copy.elements = packed;
@@ -93,7 +93,7 @@ void write(const region& target, lazy<Formula>&& value) {
   if (!broadcasts_to(value.shape, target.shape())) {
     fail<shape_error>("cannot write shape ", value.shape, " into shape ", target.shape());
   }
-  using tag = std::conditional_t<true, void, Formula>;
+  using tag = dependent_t<void, Formula>;
   preserve_readers<tag>(target, value.operands);
 
   // Copy whichever is smaller: the inputs at risk, or the result.
@@ -164,7 +164,7 @@ void assign(const region& target, X&& x) {
 [[gnu::noinline]] inline bool can_reuse(const region& owner, const dims& shape,
                                         std::span<const operand> inputs) {
   if (!owner.buffer || owner.elements.size() != product(shape) || is_recording()) return false;
-  if (owner.buffer->device() != backend::active_device()) return false;
+  if (owner.buffer->device() != device::active_device()) return false;
   const layout wanted = contiguous_layout(shape);
   long holders = 1;
   for (auto each = inputs.begin(); each != inputs.end(); ++each) {

@@ -1,9 +1,9 @@
 // Atomic addition on one real number. DEVARRAY_FN code may run on the host with either back end.
 #pragma once
 
-#include <devarray/backend/config.hpp>
 #include <devarray/backend/cuda/atomic.hpp>
 #include <devarray/backend/host/atomic.hpp>
+#include <devarray/core/config.hpp>
 
 namespace devarray::detail::backend {
 

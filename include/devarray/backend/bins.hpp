@@ -6,7 +6,7 @@
 // so the last bits of a `double` total can change from run to run.
 #pragma once
 
-#include <devarray/backend/config.hpp>
+#include <devarray/core/config.hpp>
 
 #ifdef DEVARRAY_CUDA
 #include <devarray/backend/cuda/bins.hpp>

@@ -1,7 +1,7 @@
 // Reporting an index out of range from inside a kernel.
 #pragma once
 
-#include <devarray/backend/config.hpp>
+#include <devarray/core/config.hpp>
 
 #ifdef DEVARRAY_CUDA
 #include <devarray/backend/cuda/bounds.hpp>

@@ -5,7 +5,7 @@
 // primitives deferred. `require_captured()` throws if the launch just counted ran instead.
 #pragma once
 
-#include <devarray/backend/config.hpp>
+#include <devarray/core/config.hpp>
 
 #ifdef DEVARRAY_CUDA
 #include <devarray/backend/cuda/capture.hpp>

@@ -1,7 +1,7 @@
 // What the two ways to convolve cost on each back end, in nanoseconds. Only the ratios matter.
 #pragma once
 
-#include <devarray/backend/config.hpp>
+#include <devarray/core/config.hpp>
 
 namespace devarray::detail::backend {
 

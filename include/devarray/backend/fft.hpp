@@ -5,7 +5,7 @@
 // without touching either array, and any thread may then `execute` on its current stream.
 #pragma once
 
-#include <devarray/backend/config.hpp>
+#include <devarray/core/config.hpp>
 
 #ifdef DEVARRAY_CUDA
 #include <devarray/backend/cuda/fft.hpp>

@@ -1,7 +1,7 @@
 // Calling a function at every index of a shape.
 #pragma once
 
-#include <devarray/backend/config.hpp>
+#include <devarray/core/config.hpp>
 
 #ifdef DEVARRAY_CUDA
 #include <devarray/backend/cuda/for_each.hpp>

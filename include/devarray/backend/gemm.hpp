@@ -4,9 +4,9 @@
 // `takes_batch(plan, a, b)` is false if their batches must be made contiguous first.
 #pragma once
 
-#include <devarray/backend/blas_types.hpp>
-#include <devarray/backend/config.hpp>
-#include <devarray/backend/gemm_plan.hpp>
+#include <devarray/core/config.hpp>
+#include <devarray/plan/blas_types.hpp>
+#include <devarray/plan/gemm_plan.hpp>
 
 #if defined(DEVARRAY_CUDA) && __has_include(<cublas_v2.h>)
 #include <devarray/backend/cuda/gemm.hpp>

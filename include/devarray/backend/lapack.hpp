@@ -11,8 +11,8 @@
 // Vectors that are not wanted have a null pointer.
 #pragma once
 
-#include <devarray/backend/blas_types.hpp>
-#include <devarray/backend/config.hpp>
+#include <devarray/core/config.hpp>
+#include <devarray/plan/blas_types.hpp>
 
 #if defined(DEVARRAY_CUDA) && __has_include(<cusolverDn.h>) && __has_include(<cublas_v2.h>)
 #include <devarray/backend/cuda/lapack.hpp>

@@ -5,7 +5,7 @@
 // output may overlap an input only element for element.
 #pragma once
 
-#include <devarray/backend/config.hpp>
+#include <devarray/core/config.hpp>
 
 #ifdef __CUDACC__
 #include <devarray/backend/cuda/map.hpp>

@@ -5,12 +5,12 @@
 // them, once for each index. The array overlaps neither the values nor the indices.
 #pragma once
 
-#include <devarray/backend/config.hpp>
+#include <devarray/core/config.hpp>
 
 #ifdef __CUDACC__
 #include <devarray/backend/cuda/picks.hpp>
 #elif defined(DEVARRAY_CUDA)
-#include <devarray/core/picks.hpp>
+#include <devarray/plan/picks.hpp>
 
 namespace devarray::detail::backend {
 

@@ -4,7 +4,7 @@
 // of `plan.kept`, which is not empty. The grouping depends on shapes and layouts alone.
 #pragma once
 
-#include <devarray/backend/config.hpp>
+#include <devarray/core/config.hpp>
 
 #ifdef __CUDACC__
 #include <devarray/backend/cuda/reduce.hpp>

@@ -5,7 +5,7 @@
 // shape alone.
 #pragma once
 
-#include <devarray/backend/config.hpp>
+#include <devarray/core/config.hpp>
 
 #ifdef __CUDACC__
 #include <devarray/backend/cuda/scan.hpp>

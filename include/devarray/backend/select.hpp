@@ -5,7 +5,7 @@
 // `size` is not zero, and `out` has room for as many values as there are flags set.
 #pragma once
 
-#include <devarray/backend/config.hpp>
+#include <devarray/core/config.hpp>
 
 #ifdef __CUDACC__
 #include <devarray/backend/cuda/select.hpp>

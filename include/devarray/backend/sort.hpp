@@ -4,7 +4,7 @@
 // stores the indices that sort each row stably, and spoils the keys. There is at least one key.
 #pragma once
 
-#include <devarray/backend/config.hpp>
+#include <devarray/core/config.hpp>
 
 #ifdef __CUDACC__
 #include <devarray/backend/cuda/sort.hpp>

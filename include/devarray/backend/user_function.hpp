@@ -1,7 +1,7 @@
 // Calls a user's scalar function so that nvcc refuses one that exists only on the host.
 #pragma once
 
-#include <devarray/backend/config.hpp>
+#include <devarray/core/config.hpp>
 
 #include <type_traits>
 

@@ -1,7 +1,7 @@
 // The tile routines that this platform has. Without them every operation runs value by value.
 #pragma once
 
-#include <devarray/backend/config.hpp>
+#include <devarray/core/config.hpp>
 
 #include <cmath>  // Defines __GLIBC__.
 

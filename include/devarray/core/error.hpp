@@ -1,7 +1,7 @@
 // The exceptions. A message names the operation and the values.
 #pragma once
 
-#include <devarray/backend/config.hpp>
+#include <devarray/core/traits.hpp>
 
 #include <cstddef>
 #include <sstream>
@@ -67,9 +67,5 @@ template <class Error, class... Parts>
   (message << ... << parts);
   throw Error(message.str());
 }
-
-/// False, but only once a template is instantiated: for a `static_assert` that names the cure.
-template <class...>
-inline constexpr bool never = false;
 
 }  // namespace devarray::detail

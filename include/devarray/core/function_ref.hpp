@@ -1,7 +1,7 @@
 // A reference to a callable, so that code which takes one is compiled once.
 #pragma once
 
-#include <devarray/backend/config.hpp>
+#include <devarray/core/config.hpp>
 
 #include <utility>
 

@@ -103,7 +103,7 @@ inline dims reversed_axes(int rank) {
 }
 
 /// `values[axes[0]], values[axes[1]], …`
-[[gnu::noinline]] inline dims pick(const dims& values, const dims& axes) {
+[[gnu::noinline]] inline dims at_axes(const dims& values, const dims& axes) {
   dims picked;
   for (const int64_t axis : axes) picked.push_back(values[axis]);
   return picked;
@@ -114,7 +114,7 @@ inline dims reversed_axes(int rank) {
     fail<value_error>("transpose: the axes ", axes, " do not match the shape ", of.shape);
   }
   const dims order = normalize_axes("transpose", axes, of.rank());
-  return {pick(of.shape, order), pick(of.strides, order), of.offset};
+  return {at_axes(of.shape, order), at_axes(of.strides, order), of.offset};
 }
 
 /// The shape that `reshape` was asked for, with its −1 filled in.

@@ -67,13 +67,13 @@ class communicator {
   /// Collective. Makes this rank's device the current one of the calling thread.
   explicit communicator(MPI_Comm ranks, const communicator_options& options = {})
       : link_(detail::open_channel(ranks)),
-        is_direct_(detail::backend::host_reaches_device_memory ||
+        is_direct_(detail::device::host_reaches_device_memory ||
                    options.cuda_aware.value_or(detail::mpi_takes_device_memory())) {
     const int place = detail::rank_on_node(*link_);
     link_->together("communicator", [&] {
       device_ = options.device ? detail::checked_device("communicator", *options.device)
                                : place % device_count();
-      detail::backend::activate_device(device_);
+      detail::device::activate_device(device_);
     });
   }
 

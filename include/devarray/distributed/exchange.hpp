@@ -126,11 +126,11 @@ class exchange {
       if (each.needs_packing()) copy_(packed, each.part);
       packed.order_read();
       if (!out_.staged) continue;
-      backend::start_download(out_.for_mpi(each), packed.first(), packed.bytes(), current_native());
+      device::start_download(out_.for_mpi(each), packed.first(), packed.bytes(), current_native());
       count_transfer(packed, counted.bytes_to_host);
     }
     for (const message& each : now.in) in_.on_device(each).order_write();
-    backend::wait_for(current_native());
+    device::wait_for(current_native());
   }
 
   void transmit(const round& now) const {
@@ -151,7 +151,7 @@ class exchange {
     for (const message& each : now.in) {
       const region packed = in_.on_device(each);
       if (in_.staged) {
-        backend::start_upload(packed.first(), in_.for_mpi(each), packed.bytes(), current_native());
+        device::start_upload(packed.first(), in_.for_mpi(each), packed.bytes(), current_native());
         count_transfer(packed, counted.bytes_to_device);
       }
       if (each.needs_packing()) copy_(each.part, packed);

@@ -33,7 +33,7 @@ auto transform_by_slabs(std::string_view name, const X& x, const fft::nd_options
   dims own_axes = job.axes;
   if (crosses_ranks) own_axes.erase(0);
   auto result =
-      transform_own_rows<Kind>(name, x, own_axes, pick(job.shape, own_axes), options.norm);
+      transform_own_rows<Kind>(name, x, own_axes, at_axes(job.shape, own_axes), options.norm);
   if (!crosses_ranks) return result;
 
   // The longest axis keeps the most ranks busy.

@@ -59,7 +59,7 @@ inline fft_job make_fft_job(std::string_view name, fft_kind kind, const dims& sh
   }
   checked_size(job.shape, sizeof(complex<double>));
   job.scale = fft_scale(norm, kind == fft_kind::backward || kind == fft_kind::to_real,
-                        static_cast<double>(product(pick(job.shape, job.axes))));
+                        static_cast<double>(product(at_axes(job.shape, job.axes))));
   // Only the halved axis has a place of its own. The others go in memory order.
   for (int64_t* next = job.axes.begin(); next < job.axes.end() - !job.is_complex(); ++next) {
     std::rotate(std::upper_bound(job.axes.begin(), next, *next), next, next + 1);
@@ -146,7 +146,7 @@ inline layout signal_last_layout(const fft_job& pass, const dims& shape) {
     if (!pass.transforms(axis)) order.push_back(axis);
   }
   for (const int64_t axis : pass.axes) order.push_back(axis);
-  const dims strides = contiguous_layout(pick(shape, order)).strides;
+  const dims strides = contiguous_layout(at_axes(shape, order)).strides;
   layout result{shape, shape};
   for (int i = 0; i < order.rank(); ++i) result.strides[order[i]] = strides[i];
   return result;

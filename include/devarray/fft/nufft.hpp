@@ -51,7 +51,7 @@ inline dims nufft_batch(std::string_view name, const dims& shape, const dims& la
     fail<shape_error>(name, ": the shape ", shape, " does not end in that of the ", what, ", ",
                       last);
   }
-  return pick(shape, all_axes(rank));
+  return at_axes(shape, all_axes(rank));
 }
 
 inline dims with_last_axes(dims batch, const dims& last) {

@@ -143,7 +143,7 @@ std::shared_ptr<backend::fft_plan<Real>> fft_plan_for(fft_problem problem, void*
                                                       void* output) {
   using plan = backend::fft_plan<Real>;
   problem.is_measured = backend::fft_can_measure && fft_planning == fft::planning::measure;
-  const fft_plan_key key{sizeof(Real), backend::active_device(), backend::fft_threads(problem),
+  const fft_plan_key key{sizeof(Real), device::active_device(), backend::fft_threads(problem),
                          problem};
   fft_plan_cache& cache = fft_plan_cache::instance();
   if (const auto known = cache.find(key)) return std::static_pointer_cast<plan>(known);

@@ -60,7 +60,7 @@ void load_padded(const region& buffer, const X& x, double scale, bool conjugates
   rearrange(value.operands, value.shape,
             [&](const layout& of) { return cut_to(of, buffer.shape()); });
   if (value.shape != buffer.shape()) {
-    backend::zero_bytes(buffer.order_write(), buffer.bytes(), current_native());
+    device::zero_bytes(buffer.order_write(), buffer.bytes(), current_native());
   }
   store_scaled<T>(buffer.with(cut_to(buffer.elements, value.shape)), std::move(value), scale,
                   conjugates);
@@ -183,8 +183,8 @@ class fft_runner {
     std::byte* const to = output.order_write();
     data_.order_read();
     if constexpr (backend::require_fft_library<real>()) {
-      backend::submit([plan = fft_plan_for<real>(problem, data_.first(), to), from = data_.first(),
-                       to] { plan->execute(from, to); });
+      device::submit([plan = fft_plan_for<real>(problem, data_.first(), to), from = data_.first(),
+                      to] { plan->execute(from, to); });
     }
     data_ = std::move(output);
     is_ours_ = true;

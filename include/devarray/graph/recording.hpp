@@ -56,7 +56,7 @@ class recording final : public recorder {
     active_recorder = nullptr;
     if (!is_complete_) graph_.work.reset();
     --open_recordings;
-    for (block& each : spare_) {
+    for (allocation& each : spare_) {
       each.home = outer_;
       memory_pool::instance().give_back(std::move(each));
     }
@@ -83,9 +83,9 @@ class recording final : public recorder {
 
   const queue_ref& outer_queue() const override { return outer_; }
 
-  block take(int64_t bytes) override {
-    const auto fits = [&](const block& each) { return each.bytes == bytes; };
-    block taken;
+  allocation take(int64_t bytes) override {
+    const auto fits = [&](const allocation& each) { return each.bytes == bytes; };
+    allocation taken;
     if (const auto found = std::find_if(spare_.begin(), spare_.end(), fits);
         found != spare_.end()) {
       taken = *found;
@@ -99,7 +99,7 @@ class recording final : public recorder {
     return taken;
   }
 
-  bool take_back(block& freed) noexcept override {
+  bool take_back(allocation& freed) noexcept override {
     if (freed.home != inner_) return false;
     spare_.push_back(std::move(freed));
     return true;
@@ -164,7 +164,7 @@ class recording final : public recorder {
     return outside_.try_emplace(buffer.get(), outsider{{buffer, buffer->bound, {}}}).first->second;
   }
 
-  /// Any part of a block of the graph's own may have served an earlier temporary.
+  /// Any part of an allocation of the graph's own may have served an earlier temporary.
   void keep_whole(const std::shared_ptr<storage>& own, const dims& shape) {
     graph_.buffers.push_back(
         {own, own->bound, shape, {{own, 1, contiguous_layout({own->bytes()})}}});
@@ -177,7 +177,7 @@ class recording final : public recorder {
   launch_hook_scope hook_;
   std::map<const storage*, outsider> outside_;
   std::map<const std::byte*, temporary> inside_;
-  std::vector<block> spare_;  // Of temporaries that have ended. Later ones use them again.
+  std::vector<allocation> spare_;  // Of temporaries that have ended. Later ones use them again.
   std::list<std::pair<std::shared_ptr<const operand_record>, region>> frozen_;
   bool is_complete_ = false;
 };

@@ -80,7 +80,7 @@ struct index_bounds_reducer {
   DEVARRAY_FN accumulator identity() const {
     return {std::numeric_limits<I>::max(), std::numeric_limits<I>::min()};
   }
-  DEVARRAY_FN accumulator lift(I index) const { return {index, index}; }
+  DEVARRAY_FN accumulator as_total(I index) const { return {index, index}; }
   DEVARRAY_FN accumulator combine(accumulator a, accumulator b) const {
     return {a.lowest < b.lowest ? a.lowest : b.lowest,
             a.highest > b.highest ? a.highest : b.highest};
@@ -184,6 +184,6 @@ operand with_coordinate(operand flat, operand coordinate, int64_t extent) {
 
 /// `int64_t`, but unknown until a template is used: kernels are compiled only for what is called.
 template <class... Dependent>
-using index_t = std::conditional_t<never<Dependent...>, void, int64_t>;
+using index_t = dependent_t<int64_t, Dependent...>;
 
 }  // namespace devarray::detail

@@ -3,8 +3,8 @@
 
 #include <devarray/array/compound.hpp>
 #include <devarray/backend/picks.hpp>
-#include <devarray/core/ops/comparison.hpp>
 #include <devarray/indexing/coordinates.hpp>
+#include <devarray/scalar/ops/comparison.hpp>
 
 namespace devarray::detail {
 
@@ -113,7 +113,7 @@ struct index_picks {
 
     // The indices and the values are readers too, so this also settles their overlap with the
     // array.
-    preserve_readers<std::conditional_t<true, void, T>>(array);
+    preserve_readers<dependent_t<void, T>>(array);
     const region& source = values->source();
     const auto rows = view_of<const T>(source.with(broadcast_layout(source.elements, wanted)))
                           .reshape(grouped(array));

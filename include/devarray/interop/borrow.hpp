@@ -64,7 +64,7 @@ region foreign_region(std::string_view operation, foreign_array array,
   for (int axis = 0; axis < array.shape.rank(); ++axis) {
     if (array.shape[axis] == 1) array.strides[axis] = 1;  // Producers put anything there.
   }
-  const std::optional<int> device = backend::device_of_memory(array.first);
+  const std::optional<int> device = device::device_of_memory(array.first);
   if (!device) {
     fail<value_error>(operation, ": the address ", array.first,
                       " is not in device memory: copy host data with da::to_device");
@@ -73,7 +73,8 @@ region foreign_region(std::string_view operation, foreign_array array,
   const queue_ref& home = is_recording() ? active_recorder->outer_queue() : current_queue();
   if (home->device != *device) forbid_recording(operation, "a graph has one device");
   auto* const first = static_cast<std::byte*>(const_cast<void*>(array.first));  // NOLINT(*-cast)
-  const block memory{first + (range.low * array.itemsize), range.count() * array.itemsize, home};
+  const allocation memory{first + (range.low * array.itemsize), range.count() * array.itemsize,
+                          home};
   return {std::make_shared<storage>(memory, make_lender(home)),
           array.itemsize,
           {array.shape, array.strides, -range.low}};

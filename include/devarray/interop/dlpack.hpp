@@ -104,9 +104,9 @@ void check_import(const Tensor& tensor) {
                       ", not ", dtype_name<std::remove_const_t<T>>());
   }
   if (const auto type = static_cast<int>(given.device.device_type);
-      !backend::can_use_dlpack_device(type)) {
+      !device::can_use_dlpack_device(type)) {
     fail<value_error>("from_dlpack: the tensor's device type is ", type,
-                      ", and this back end's is ", backend::dlpack_device_type,
+                      ", and this back end's is ", device::dlpack_device_type,
                       " (1 is the CPU, 2 is CUDA)");
   }
   if (given.ndim < 0 || given.ndim > max_rank) {
@@ -137,7 +137,7 @@ template <class Tensor = DLManagedTensor, detail::array_like X>
     auto& made = tensor->dl_tensor;
     made.data = shared.bytes() > 0 ? shared.first() : nullptr;
     made.device = {
-        static_cast<decltype(made.device.device_type)>(detail::backend::dlpack_device_type),
+        static_cast<decltype(made.device.device_type)>(detail::device::dlpack_device_type),
         consumer.device()};
     made.ndim = shared.elements.rank();
     made.dtype = {detail::dlpack_code(detail::dtype_of<T>()), std::uint8_t{8 * sizeof(T)}, 1};

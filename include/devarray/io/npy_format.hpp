@@ -2,8 +2,8 @@
 #pragma once
 
 #include <devarray/core/dims.hpp>
-#include <devarray/core/dtype.hpp>
-#include <devarray/core/file.hpp>
+#include <devarray/io/file.hpp>
+#include <devarray/scalar/dtype.hpp>
 
 #include <algorithm>
 #include <charconv>

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <devarray/array.hpp>
-#include <devarray/core/file.hpp>
 #include <devarray/io/chunks.hpp>
+#include <devarray/io/file.hpp>
 #include <devarray/io/text_numbers.hpp>
 #include <devarray/io/text_writer.hpp>
 

@@ -1,7 +1,7 @@
 // Lines, fields and numbers of a text table, as plain functions on bytes.
 #pragma once
 
-#include <devarray/core/file.hpp>
+#include <devarray/io/file.hpp>
 
 #include <algorithm>
 #include <charconv>

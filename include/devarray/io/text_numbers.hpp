@@ -1,8 +1,8 @@
 // Turns the text of a table's fields into values of an element type.
 #pragma once
 
-#include <devarray/core/dtype.hpp>
 #include <devarray/io/text_table.hpp>
+#include <devarray/scalar/dtype.hpp>
 
 #include <string>
 #include <string_view>

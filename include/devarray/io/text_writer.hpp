@@ -1,7 +1,7 @@
 // The text of a table's numbers, header and footer, as plain functions.
 #pragma once
 
-#include <devarray/core/format.hpp>
+#include <devarray/array/format.hpp>
 #include <devarray/io/text_fields.hpp>
 
 #include <charconv>

@@ -1,7 +1,7 @@
 // ZIP archives through libzip, streamed in both directions.
 #pragma once
 
-#include <devarray/core/file.hpp>
+#include <devarray/io/file.hpp>
 #include <devarray/io/npy_format.hpp>
 
 #include <zip.h>

@@ -2,10 +2,10 @@
 #pragma once
 
 #include <devarray/array.hpp>
-#include <devarray/core/counters.hpp>
-#include <devarray/core/dtype.hpp>
+#include <devarray/device/counters.hpp>
 #include <devarray/kernel/host_argument.hpp>
 #include <devarray/kernel/span.hpp>
+#include <devarray/scalar/dtype.hpp>
 
 #include <concepts>
 #include <cstdint>

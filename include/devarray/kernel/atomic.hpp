@@ -2,7 +2,7 @@
 #pragma once
 
 #include <devarray/backend/atomic.hpp>
-#include <devarray/core/dtype.hpp>
+#include <devarray/scalar/dtype.hpp>
 
 #include <type_traits>
 

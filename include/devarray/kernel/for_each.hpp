@@ -3,8 +3,8 @@
 
 #include <devarray/backend/for_each.hpp>
 #include <devarray/core/dims.hpp>
-#include <devarray/core/dtype.hpp>
 #include <devarray/kernel/arguments.hpp>
+#include <devarray/scalar/dtype.hpp>
 
 #include <algorithm>
 #include <concepts>

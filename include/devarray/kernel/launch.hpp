@@ -17,7 +17,7 @@ parameter_list<Parameters...> kernel_parameters(void (*)(Parameters...));
 
 template <auto Kernel>
 struct kernel_runner {
-  backend::launch_plan plan;
+  launch_plan plan;
 
   template <class... Parameters>
   void operator()(const Parameters&... parameters) const {
@@ -41,7 +41,7 @@ void launch(const launch_config& config, Arguments&&... arguments) {
   } else {
     using parameters = decltype(detail::kernel_parameters(Kernel));
     if constexpr (parameters::template accepts<Arguments...>()) {
-      const detail::backend::launch_plan plan =
+      const detail::launch_plan plan =
           detail::plan_launch(config, detail::backend::limits_of<Kernel>(), current_device());
       const bool has_work = plan.grid[0] > 0 && plan.grid[1] > 0 && plan.grid[2] > 0;
       parameters::call("launch", has_work, detail::kernel_runner<Kernel>{plan},

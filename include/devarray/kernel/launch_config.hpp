@@ -1,10 +1,10 @@
 // The size of a launch: describing it, choosing a block, and checking it against the limits.
 #pragma once
 
-#include <devarray/backend/launch_plan.hpp>
-#include <devarray/core/device_properties.hpp>
 #include <devarray/core/dims.hpp>
 #include <devarray/core/error.hpp>
+#include <devarray/device/properties.hpp>
+#include <devarray/plan/launch_plan.hpp>
 
 #include <algorithm>
 #include <array>
@@ -82,7 +82,7 @@ inline launch_config cover(launch_dims threads) {
 namespace devarray::detail {
 
 /// Powers of two: 256 threads if the kernel takes as many, in whole warps, wide before tall.
-inline launch_dims choose_block(const launch_dims& threads, const backend::kernel_limits& kernel,
+inline launch_dims choose_block(const launch_dims& threads, const kernel_limits& kernel,
                                 const device_properties& device) {
   constexpr int64_t warp = 32;
   const int64_t target = std::min<int64_t>(256, kernel.max_threads);
@@ -130,14 +130,14 @@ inline std::size_t checked_shared_bytes(int64_t dynamic, int64_t fixed, int64_t 
 }
 
 /// Throws `launch_error`, naming the limit, unless this kernel can run so on this device.
-inline backend::launch_plan plan_launch(launch_config config, const backend::kernel_limits& kernel,
-                                        const device_properties& device) {
+inline launch_plan plan_launch(launch_config config, const kernel_limits& kernel,
+                               const device_properties& device) {
   check_launch_extents("launch", "grid", config.grid, 0);
   if (config.choose_block) {
     config = cover(config.grid, choose_block(config.grid, kernel, device), config.shared_bytes);
   }
   check_launch_extents("launch", "block", config.block, 1);
-  const backend::launch_plan plan{
+  const launch_plan plan{
       .grid = within_limits("grid", config.grid, device.max_grid),
       .block = within_limits("block", config.block, device.max_block),
       .shared_bytes = checked_shared_bytes(config.shared_bytes, kernel.static_shared_bytes,

@@ -63,7 +63,7 @@ struct euclidean_reducer : sum_reducer<double> {
   using result_type = Real;
 
   template <class T>
-  DEVARRAY_FN double lift(T value) const {
+  DEVARRAY_FN double as_total(T value) const {
     return squared_magnitude(value);
   }
   DEVARRAY_FN Real finish(double total) const { return convert<Real>(std::sqrt(total)); }
@@ -80,7 +80,7 @@ struct power_norm_reducer {
   DEVARRAY_FN bool takes_root() const { return power != 0 && power != 1 && !std::isinf(power); }
   DEVARRAY_FN double identity() const { return power == -infinite_order ? -power : 0; }
   template <class T>
-  DEVARRAY_FN double lift(T value) const {
+  DEVARRAY_FN double as_total(T value) const {
     const double size = ops::abs{}(convert<promote_t<T, double>>(value));
     if (power == 0) return size != 0 ? 1 : 0;
     return takes_root() ? std::pow(size, power) : size;

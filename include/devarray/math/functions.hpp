@@ -2,12 +2,12 @@
 // Given an array, each is lazy. Given scalars alone, each returns a number, in device code too.
 #pragma once
 
-#include <devarray/core/ops/arithmetic.hpp>
-#include <devarray/core/ops/comparison.hpp>
-#include <devarray/core/ops/floating.hpp>
-#include <devarray/core/ops/integer.hpp>
-#include <devarray/core/ops/transcendental.hpp>
-#include <devarray/math/apply.hpp>
+#include <devarray/array/elementwise.hpp>
+#include <devarray/scalar/ops/arithmetic.hpp>
+#include <devarray/scalar/ops/comparison.hpp>
+#include <devarray/scalar/ops/floating.hpp>
+#include <devarray/scalar/ops/integer.hpp>
+#include <devarray/scalar/ops/transcendental.hpp>
 
 #include <utility>
 

@@ -1,10 +1,10 @@
 // Elementwise functions about precision: astype, round to decimals, fma, ldexp and isclose.
 #pragma once
 
-#include <devarray/core/ops/arithmetic.hpp>
-#include <devarray/core/ops/comparison.hpp>
-#include <devarray/core/ops/floating.hpp>
-#include <devarray/math/apply.hpp>
+#include <devarray/array/elementwise.hpp>
+#include <devarray/scalar/ops/arithmetic.hpp>
+#include <devarray/scalar/ops/comparison.hpp>
+#include <devarray/scalar/ops/floating.hpp>
 
 #include <concepts>
 #include <cstdint>
@@ -73,8 +73,8 @@ auto ldexp(X&& x, N&& exponent) {
     return on_own_parts([](auto... part) { return ldexp(std::move(part)...); }, std::forward<X>(x),
                         std::forward<N>(exponent));
   } else if constexpr (check_operands<X, N>()) {
-    using T = common_t<lift::to_inexact, X>;
-    using Exponent = common_t<lift::none, N>;
+    using T = common_t<promotion::to_inexact, X>;
+    using Exponent = common_t<promotion::none, N>;
     static_assert(floating<T> && std::integral<Exponent>,
                   "ldexp takes a real number and an integer: use astype");
     return fuse(ops::ldexp{}, operand_as<T>(std::forward<X>(x)),
@@ -86,7 +86,7 @@ auto ldexp(X&& x, N&& exponent) {
 
 template <detail::real_scalar X, std::integral N>
 DEVARRAY_FN auto ldexp(X x, N exponent) {
-  using T = detail::scalar_operand_t<detail::lift::to_inexact, X>;
+  using T = detail::scalar_operand_t<detail::promotion::to_inexact, X>;
   return detail::ops::ldexp{}(detail::convert<T>(x), exponent);
 }
 

@@ -1,10 +1,10 @@
 // Elementwise functions that choose between values: where, clip and nan_to_num.
 #pragma once
 
-#include <devarray/core/ops/comparison.hpp>
-#include <devarray/core/ops/floating.hpp>
+#include <devarray/array/elementwise.hpp>
 #include <devarray/core/subscript.hpp>
-#include <devarray/math/apply.hpp>
+#include <devarray/scalar/ops/comparison.hpp>
+#include <devarray/scalar/ops/floating.hpp>
 
 #include <concepts>
 #include <limits>
@@ -31,7 +31,7 @@ decltype(auto) clip_bound(X&& bound) {
 
 template <bool IsUpper, class X, class Bound>
 auto clip_one_side(X&& x, Bound&& bound) {
-  using T = common_t<lift::none, X, Bound>;
+  using T = common_t<promotion::none, X, Bound>;
   return fuse_as<T>(std::conditional_t<IsUpper, ops::minimum, ops::maximum>{},
                     clip_bound<T, IsUpper>(std::forward<Bound>(bound)), std::forward<X>(x));
 }
@@ -56,7 +56,7 @@ auto where(Condition&& condition, A&& a, B&& b) {
     return fuse(ops::where{}, operand_as<bool>(std::forward<Condition>(condition)),
                 std::forward<A>(a), std::forward<B>(b));
   } else if constexpr (check_operands<Condition, A, B>()) {
-    using T = common_t<lift::none, A, B>;
+    using T = common_t<promotion::none, A, B>;
     return fuse(ops::where{}, operand_as<bool>(std::forward<Condition>(condition)),
                 operand_as<T>(std::forward<A>(a)), operand_as<T>(std::forward<B>(b)));
   } else {
@@ -66,7 +66,7 @@ auto where(Condition&& condition, A&& a, B&& b) {
 
 template <detail::scalar Condition, detail::scalar A, detail::scalar B>
 DEVARRAY_FN auto where(Condition condition, A a, B b) {
-  using T = detail::scalar_operand_t<detail::lift::none, A, B>;
+  using T = detail::scalar_operand_t<detail::promotion::none, A, B>;
   return detail::convert<bool>(condition) ? detail::convert<T>(a) : detail::convert<T>(b);
 }
 
@@ -82,13 +82,13 @@ auto clip(X&& x, Low&& low = {}, High&& high = {}) {
   } else if constexpr (!check_operands<X, Low, High>()) {
     return refused_call();
   } else if constexpr (no_bound<Low> && no_bound<High>) {
-    return fuse_as<common_t<lift::none, X>>(ops::positive{}, std::forward<X>(x));
+    return fuse_as<common_t<promotion::none, X>>(ops::positive{}, std::forward<X>(x));
   } else if constexpr (no_bound<High>) {
     return clip_one_side<false>(std::forward<X>(x), std::forward<Low>(low));
   } else if constexpr (no_bound<Low>) {
     return clip_one_side<true>(std::forward<X>(x), std::forward<High>(high));
   } else {
-    using T = common_t<lift::none, X, Low, High>;
+    using T = common_t<promotion::none, X, Low, High>;
     return fuse_as<T>(ops::clip{}, std::forward<X>(x), clip_bound<T, false>(std::forward<Low>(low)),
                       clip_bound<T, true>(std::forward<High>(high)));
   }

@@ -1,8 +1,8 @@
 // Questions about element types, answered at compile time.
 #pragma once
 
-#include <devarray/backend/config.hpp>
-#include <devarray/core/dtype.hpp>
+#include <devarray/core/config.hpp>
+#include <devarray/scalar/dtype.hpp>
 
 #include <concepts>
 #include <limits>

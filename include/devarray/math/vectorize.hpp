@@ -1,8 +1,8 @@
 // Makes an elementwise function out of a user's scalar code.
 #pragma once
 
+#include <devarray/array/elementwise.hpp>
 #include <devarray/backend/user_function.hpp>
-#include <devarray/math/apply.hpp>
 
 #include <concepts>
 #include <type_traits>

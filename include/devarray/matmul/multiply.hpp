@@ -3,9 +3,9 @@
 
 #include <devarray/array.hpp>
 #include <devarray/backend/gemm.hpp>
-#include <devarray/core/ops/arithmetic.hpp>
 #include <devarray/reduce/axes.hpp>
 #include <devarray/reduce/reducers.hpp>
+#include <devarray/scalar/ops/arithmetic.hpp>
 
 namespace devarray::inline DEVARRAY_ABI {
 
@@ -81,7 +81,7 @@ struct term_op {
 template <class T>
 struct term_reducer : sum_reducer<T> {
   template <class U>
-  DEVARRAY_FN running_sum_t<T> lift(U term) const {
+  DEVARRAY_FN running_sum_t<T> as_total(U term) const {
     return convert<running_sum_t<T>>(term);
   }
 };

@@ -24,16 +24,16 @@ device_array<T> contract_axes(std::string_view operation, const device_view<cons
                               const dims& b_axes) {
   const dims a_summed = normalize_axes(operation, a_axes, a.ndim());
   const dims b_summed = normalize_axes(operation, b_axes, b.ndim());
-  if (pick(a.shape(), a_summed) != pick(b.shape(), b_summed)) {
+  if (at_axes(a.shape(), a_summed) != at_axes(b.shape(), b_summed)) {
     fail<shape_error>(operation, ": the axes ", a_axes, " of ", a.shape(),
                       " do not match the axes ", b_axes, " of ", b.shape());
   }
   const dims a_kept = other_axes(a.ndim(), a_summed);
   const dims b_kept = other_axes(b.ndim(), b_summed);
-  const dims rows = pick(a.shape(), a_kept);
-  const dims columns = pick(b.shape(), b_kept);
+  const dims rows = at_axes(a.shape(), a_kept);
+  const dims columns = at_axes(b.shape(), b_kept);
   const dims shape = joined(rows, columns);
-  const int64_t inner = product(pick(a.shape(), a_summed));
+  const int64_t inner = product(at_axes(a.shape(), a_summed));
   return matrix_product(operation,
                         a.transpose(joined(a_kept, a_summed)).reshape({product(rows), inner}),
                         b.transpose(joined(b_summed, b_kept)).reshape({inner, product(columns)}))

@@ -1,8 +1,8 @@
 // Shifted views along one axis, which pair each element with its neighbours.
 #pragma once
 
+#include <devarray/array/elementwise.hpp>
 #include <devarray/array/views.hpp>
-#include <devarray/math/apply.hpp>
 #include <devarray/shape/layouts.hpp>
 
 #include <algorithm>

@@ -21,7 +21,7 @@ template <detail::array_like Y, class X, detail::math_operand Step>
 auto trapezoid(const Y& y, [[maybe_unused]] const X& x, [[maybe_unused]] const Step& dx,
                integer axis = -1) {
   using namespace detail;
-  using T = common_t<lift::to_double, Y, std::conditional_t<array_like<X>, X, Step>>;
+  using T = common_t<promotion::to_double, Y, std::conditional_t<array_like<X>, X, Step>>;
   const int along = normalize_axis("trapezoid", axis, y.ndim());
   const auto heights = of_neighbours(ops::add{}, view_as<T>(y), along);
   if constexpr (array_like<X>) {

@@ -1,7 +1,7 @@
 // A picture in memory, drawn on with Cairo and saved as PNG.
 #pragma once
 
-#include <devarray/core/file.hpp>
+#include <devarray/io/file.hpp>
 #include <devarray/plot/colors.hpp>
 #include <devarray/plot/options.hpp>
 

@@ -1,8 +1,8 @@
 // The range of an axis, and round values to mark on it.
 #pragma once
 
+#include <devarray/array/format.hpp>
 #include <devarray/core/error.hpp>
-#include <devarray/core/format.hpp>
 #include <devarray/plot/options.hpp>
 
 #include <algorithm>

@@ -64,7 +64,7 @@ struct normal_op {
     number below;
   };
 
-  DEVARRAY_FN static ratio pick(bool first, ratio a, ratio b) {
+  DEVARRAY_FN static ratio at_axes(bool first, ratio a, ratio b) {
     return {blend(first, a.above.value, b.above.value), blend(first, a.below.value, b.below.value)};
   }
 
@@ -90,7 +90,7 @@ struct normal_op {
               polynomial(r, 1.0, 0.73700164250, 0.12021132975)};
     } else {
       const number far = depth - 5.0;
-      return pick(
+      return at_axes(
           depth.value <= 5,
           {polynomial(r, 1.42343711074968357734, 4.63033784615654529590, 5.76949722146069140550,
                       3.64784832476320460504, 1.27045825245236838258, 2.41780725177450611770e-1,
@@ -113,7 +113,7 @@ struct normal_op {
   /// `depth` is the root of minus the logarithm of the tail's probability.
   DEVARRAY_FN Real operator()(bits_t<Real> bits, Real depth, number mean, number deviation) const {
     const number q = 0.5 - tail_probability<Real>(bits);
-    const ratio size = pick(q.value <= Real(0.425), centre(q), tail(depth));
+    const ratio size = at_axes(q.value <= Real(0.425), centre(q), tail(depth));
     const bits_t<Real> sign = ~bits & to_bits(-Real{0});
     const Real z = from_bits<Real>(to_bits((size.above / size.below).value) ^ sign);
     return (mean + (deviation * z)).value;

@@ -2,8 +2,8 @@
 // Evaluate them in expressions: the host's other loops may contract a product into a sum.
 #pragma once
 
-#include <devarray/backend/rounding.hpp>
-#include <devarray/core/bits.hpp>
+#include <devarray/scalar/bits.hpp>
+#include <devarray/scalar/rounding.hpp>
 
 #include <cmath>
 #include <limits>
@@ -20,16 +20,16 @@ struct unfused {
   DEVARRAY_FN unfused(float number) : value(number) {}
 
   friend DEVARRAY_FN unfused operator+(unfused a, unfused b) {
-    return backend::rounded_add(a.value, b.value);
+    return rounded_add(a.value, b.value);
   }
   friend DEVARRAY_FN unfused operator-(unfused a, unfused b) {
-    return backend::rounded_subtract(a.value, b.value);
+    return rounded_subtract(a.value, b.value);
   }
   friend DEVARRAY_FN unfused operator*(unfused a, unfused b) {
-    return backend::rounded_multiply(a.value, b.value);
+    return rounded_multiply(a.value, b.value);
   }
   friend DEVARRAY_FN unfused operator/(unfused a, unfused b) {
-    return backend::rounded_divide(a.value, b.value);
+    return rounded_divide(a.value, b.value);
   }
 };
 

@@ -2,9 +2,9 @@
 #pragma once
 
 #include <devarray/array.hpp>
-#include <devarray/core/bits.hpp>
 #include <devarray/kernel/for_each.hpp>
 #include <devarray/random/philox.hpp>
+#include <devarray/scalar/bits.hpp>
 
 namespace devarray::detail {
 

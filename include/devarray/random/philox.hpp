@@ -1,7 +1,7 @@
 // Philox 4×64-10 (Salmon, Moraes, Dror and Shaw, 2011), and the stream that NumPy makes of it.
 #pragma once
 
-#include <devarray/backend/config.hpp>
+#include <devarray/core/config.hpp>
 
 #include <cstdint>
 #include <optional>

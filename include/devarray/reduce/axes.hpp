@@ -101,7 +101,7 @@ struct reduction {
       : name(operation), shape(of), axes(given.resolve(operation, of.rank())), keepdims(keep) {}
 
   /// How many elements go into each result.
-  int64_t length() const { return product(pick(shape, axes)); }
+  int64_t length() const { return product(at_axes(shape, axes)); }
 
   /// The result's shape with the reduced axes at size 1, which broadcasts against the input.
   [[gnu::noinline]] dims kept_shape() const {
@@ -126,13 +126,13 @@ struct reduction {
 
   /// Each element's index, in C order, among those that go into its result.
   [[gnu::noinline]] expression<input<position>> indices() const {
-    const dims strides = contiguous_layout(pick(shape, axes)).strides;
+    const dims strides = contiguous_layout(at_axes(shape, axes)).strides;
     layout offsets{shape, dims::filled(shape.rank(), 0)};
     for (int i = 0; i < axes.rank(); ++i) offsets.strides[axes[i]] = strides[i];
     return positions(offsets);
   }
 
-  /// Reduces `x`, which has this shape, with a reducer as `core/formula.hpp` describes.
+  /// Reduces `x`, which has this shape, with a reducer as `plan/formula.hpp` describes.
   template <class Reducer, array_like X>
   device_array<typename Reducer::result_type> run(const Reducer& reducer, X&& x) const {
     using result_type = typename Reducer::result_type;

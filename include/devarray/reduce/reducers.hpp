@@ -1,7 +1,7 @@
 // What each reduction does with values: its accumulator, its identity and its result.
 #pragma once
 
-#include <devarray/core/dtype.hpp>
+#include <devarray/scalar/dtype.hpp>
 
 #include <cstdint>
 #include <limits>
@@ -35,7 +35,7 @@ struct converting_reducer {
   using result_type = Result;
 
   template <class T>
-  DEVARRAY_FN accumulator lift(T value) const {
+  DEVARRAY_FN accumulator as_total(T value) const {
     return convert<accumulator>(convert<Result>(value));
   }
   DEVARRAY_FN result_type finish(accumulator total) const { return convert<Result>(total); }
@@ -145,7 +145,7 @@ struct extreme_index_reducer {
   DEVARRAY_FN accumulator identity() const {
     return {weakest<Wanted, compute_t<T>>(), std::numeric_limits<std::int64_t>::max()};
   }
-  DEVARRAY_FN accumulator lift(accumulator candidate) const { return candidate; }
+  DEVARRAY_FN accumulator as_total(accumulator candidate) const { return candidate; }
   DEVARRAY_FN accumulator combine(accumulator a, accumulator b) const {
     const bool b_wins =
         b.index < a.index ? !beats<Wanted>(a.value, b.value) : beats<Wanted>(b.value, a.value);

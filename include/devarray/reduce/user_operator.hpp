@@ -36,7 +36,7 @@ struct user_reducer {
   T neutral;
 
   DEVARRAY_FN T identity() const { return neutral; }
-  DEVARRAY_FN T lift(const T& value) const { return value; }
+  DEVARRAY_FN T as_total(const T& value) const { return value; }
   DEVARRAY_FN T combine(const T& a, const T& b) const { return static_cast<T>(op(a, b)); }
   DEVARRAY_FN T finish(const T& total) const { return total; }
 };

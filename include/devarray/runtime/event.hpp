@@ -38,11 +38,11 @@ class event {
       detail::fail<value_error>("seconds_since: record both events first");
     start.synchronize();
     synchronize();
-    return detail::backend::seconds_between(start.native(), native());
+    return detail::device::seconds_between(start.native(), native());
   }
 
   /// The `cudaEvent_t` of the latest `record`, or null.
-  detail::backend::native_event native() const { return mark_ ? mark_->native() : nullptr; }
+  detail::device::native_event native() const { return mark_ ? mark_->native() : nullptr; }
 
  private:
   detail::mark_ref mark_;

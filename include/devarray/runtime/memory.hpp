@@ -33,19 +33,19 @@ namespace devarray::inline DEVARRAY_ABI {
 
 /// The state of the current device's pool.
 inline memory_state memory_info() {
-  const auto now = detail::memory_pool::instance().account(detail::backend::active_device());
+  const auto now = detail::memory_pool::instance().account(detail::device::active_device());
   return {now.in_use,
           now.idle,
           now.peak,
           now.limit,
-          detail::backend::free_memory(),
+          detail::device::free_memory(),
           detail::pinned_pool::instance().held()};
 }
 
 /// Bounds the current device's pool: an allocation past `bytes` throws `out_of_memory`.
 inline void set_memory_limit(integer bytes) {
   if (bytes < 0) detail::fail<value_error>("set_memory_limit: ", bytes.value, " bytes is negative");
-  detail::memory_pool::instance().set_limit(detail::backend::active_device(), bytes);
+  detail::memory_pool::instance().set_limit(detail::device::active_device(), bytes);
 }
 
 /// Empties the caches, and hands all unused memory back, pinned memory too. Waits for the devices.

@@ -1,7 +1,7 @@
 // Scopes around operations: naming them for profilers and errors, and keeping them out of a graph.
 #pragma once
 
-#include <devarray/core/recorder.hpp>
+#include <devarray/device/recorder.hpp>
 #include <devarray/runtime/queue.hpp>
 
 #include <cstdlib>
@@ -14,12 +14,12 @@ class operation_scope {
  public:
   explicit operation_scope(std::string_view name) : is_outermost_(current_operation.empty()) {
     if (is_outermost_) current_operation = name;
-    backend::begin_range(name);
+    device::begin_range(name);
   }
   operation_scope(const operation_scope&) = delete;
   operation_scope& operator=(const operation_scope&) = delete;
   ~operation_scope() {
-    backend::end_range();
+    device::end_range();
     if (is_outermost_) current_operation = {};
   }
 
@@ -54,7 +54,7 @@ inline const bool launches_block = [] {
   const char* const setting = std::getenv("DEVARRAY_LAUNCH_BLOCKING");
   if (setting == nullptr || *setting == '\0' || std::string_view(setting) == "0") return false;
   after_launch = [] {
-    backend::wait_for(current_native(), current_operation.empty() ? "a kernel" : current_operation);
+    device::wait_for(current_native(), current_operation.empty() ? "a kernel" : current_operation);
   };
   return true;
 }();

@@ -1,7 +1,7 @@
-// The pool of pinned host memory, which keeps a block from reuse until its transfer is over.
+// The pool of pinned host memory, which keeps an allocation from reuse until its transfer is over.
 #pragma once
 
-#include <devarray/core/host_memory.hpp>
+#include <devarray/device/host_memory.hpp>
 #include <devarray/runtime/pool.hpp>
 
 #include <algorithm>
@@ -19,7 +19,7 @@ class pinned_pool {
     return pool;
   }
 
-  /// Waits for a transfer only when the pool is full of blocks that are still in flight.
+  /// Waits for a transfer only when the pool is full of allocations that are still in flight.
   void* take(int64_t bytes) {
     std::unique_lock lock(guard_);
     largest_ = std::max(largest_, bytes);
@@ -28,8 +28,8 @@ class pinned_pool {
         return remove(each).memory;
       }
     }
-    while (idle_.size() >= most_idle_blocks || idle_bytes_ >= std::max(roomy, 4 * largest_)) {
-      const idle_block oldest = remove(idle_.begin());
+    while (idle_.size() >= most_idle_allocations || idle_bytes_ >= std::max(roomy, 4 * largest_)) {
+      const idle_allocation oldest = remove(idle_.begin());
       lock.unlock();
       if (oldest.busy_until) oldest.busy_until->wait();
       if (oldest.bytes == bytes) return oldest.memory;
@@ -37,10 +37,10 @@ class pinned_pool {
       lock.lock();
     }
     lock.unlock();
-    void* memory = backend::allocate_pinned(static_cast<std::size_t>(bytes));
+    void* memory = device::allocate_pinned(static_cast<std::size_t>(bytes));
     if (memory == nullptr) {
       release();
-      memory = backend::allocate_pinned(static_cast<std::size_t>(bytes));
+      memory = device::allocate_pinned(static_cast<std::size_t>(bytes));
     }
     if (memory == nullptr)
       fail_for_host_memory(static_cast<std::size_t>(bytes), "of pinned memory");
@@ -56,10 +56,10 @@ class pinned_pool {
 
   void release() {
     std::unique_lock lock(guard_);
-    const std::vector<idle_block> all = std::exchange(idle_, {});
+    const std::vector<idle_allocation> all = std::exchange(idle_, {});
     idle_bytes_ = largest_ = 0;
     lock.unlock();
-    for (const idle_block& each : all) {
+    for (const idle_allocation& each : all) {
       if (each.busy_until) each.busy_until->wait();
       unpin(each);
     }
@@ -69,10 +69,10 @@ class pinned_pool {
   int64_t held() const { return held_; }
 
  private:
-  static constexpr std::size_t most_idle_blocks = 64;
+  static constexpr std::size_t most_idle_allocations = 64;
   static constexpr int64_t roomy = int64_t{256} << 20;
 
-  struct idle_block {
+  struct idle_allocation {
     void* memory;
     int64_t bytes;
     mark_ref busy_until;
@@ -80,20 +80,20 @@ class pinned_pool {
 
   pinned_pool() = default;
 
-  idle_block remove(std::vector<idle_block>::iterator place) {
-    idle_block removed = std::move(*place);
+  idle_allocation remove(std::vector<idle_allocation>::iterator place) {
+    idle_allocation removed = std::move(*place);
     idle_.erase(place);
     idle_bytes_ -= removed.bytes;
     return removed;
   }
 
-  void unpin(const idle_block& done) {
-    backend::deallocate_pinned(done.memory);
+  void unpin(const idle_allocation& done) {
+    device::deallocate_pinned(done.memory);
     held_ -= done.bytes;
   }
 
   std::mutex guard_;
-  std::vector<idle_block> idle_;  // Oldest first.
+  std::vector<idle_allocation> idle_;  // Oldest first.
   int64_t idle_bytes_ = 0;
   int64_t largest_ = 0;
   std::atomic<int64_t> held_;

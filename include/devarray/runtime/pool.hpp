@@ -1,4 +1,4 @@
-// The memory pool: keeps freed blocks for the next request of their size on their stream.
+// The memory pool: keeps freed allocations for the next request of their size on their stream.
 #pragma once
 
 #include <devarray/runtime/stream.hpp>
@@ -13,7 +13,7 @@
 namespace devarray::detail {
 
 /// Device memory, and the queue on which its last use is ordered.
-struct block {
+struct allocation {
   std::byte* memory = nullptr;
   int64_t bytes = 0;
   queue_ref home;
@@ -33,7 +33,7 @@ struct memory_account {
 inline std::atomic<int> open_recordings;
 
 /// Loops ask for the same sizes again and again, and get them here with no call to the driver or
-/// page fault. Splitting and joining blocks is left to the back end's allocator beneath.
+/// page fault. Splitting and joining allocations is left to the back end's allocator beneath.
 class memory_pool {
  public:
   /// Never destroyed, since arrays with static storage are freed after `main`.
@@ -42,10 +42,10 @@ class memory_pool {
     return pool;
   }
 
-  /// A block that is ready on the current stream.
-  block take(int64_t bytes) {
+  /// An allocation that is ready on the current stream.
+  allocation take(int64_t bytes) {
     if (is_recording()) return active_recorder->take(bytes);
-    block taken{nullptr, bytes, current_queue()};
+    allocation taken{nullptr, bytes, current_queue()};
     taken.memory = reuse(taken);
     if (taken.memory == nullptr) taken.memory = allocate(taken);
     counted.allocations.fetch_add(1, std::memory_order_relaxed);
@@ -53,7 +53,7 @@ class memory_pool {
     return taken;
   }
 
-  void give_back(block freed) noexcept {
+  void give_back(allocation freed) noexcept {
     if (is_recording() && active_recorder->take_back(freed)) return;
     const int64_t in_use = counted.bytes_in_use.fetch_sub(freed.bytes, std::memory_order_relaxed);
     const std::scoped_lock lock(guard_);
@@ -64,7 +64,7 @@ class memory_pool {
     idle_limit_ = std::max(idle_limit_, in_use);
     idle_bytes_ += freed.bytes;
     idle_.push_back(std::move(freed));
-    while (idle_.size() > most_idle_blocks || idle_bytes_ > idle_limit_) release_idle(0);
+    while (idle_.size() > most_idle_allocations || idle_bytes_ > idle_limit_) release_idle(0);
     if (!account.has_room_for(0)) make_room(device, 0);
   }
 
@@ -84,8 +84,8 @@ class memory_pool {
       // Touching a device that was never used would make a context on it.
       if (account(device).peak == 0) continue;
       const device_switch on(device);
-      if (open_recordings == 0) backend::wait_for_device();
-      backend::trim_memory();
+      if (open_recordings == 0) device::wait_for_device();
+      device::trim_memory();
     }
   }
 
@@ -101,17 +101,17 @@ class memory_pool {
   }
 
  private:
-  static constexpr std::size_t most_idle_blocks = 64;
+  static constexpr std::size_t most_idle_allocations = 64;
 
   memory_pool() : accounts_(static_cast<std::size_t>(device_count())) {
-    idle_.reserve(most_idle_blocks + 1);
+    idle_.reserve(most_idle_allocations + 1);
   }
 
   memory_account& account_of(int device) { return accounts_[static_cast<std::size_t>(device)]; }
 
-  std::byte* reuse(const block& wanted) {
+  std::byte* reuse(const allocation& wanted) {
     const std::scoped_lock lock(guard_);
-    const auto found = std::find_if(idle_.rbegin(), idle_.rend(), [&](const block& idle) {
+    const auto found = std::find_if(idle_.rbegin(), idle_.rend(), [&](const allocation& idle) {
       return idle.bytes == wanted.bytes && idle.home == wanted.home;
     });
     if (found == idle_.rend()) return nullptr;
@@ -125,20 +125,20 @@ class memory_pool {
     return memory;
   }
 
-  [[gnu::noinline]] std::byte* allocate(const block& wanted) {
+  [[gnu::noinline]] std::byte* allocate(const allocation& wanted) {
     const int device = wanted.home->device;
     reserve(device, wanted.bytes);
     // Atomics on 8 and 16 bits swap the word around them.
     const std::size_t padded = (static_cast<std::size_t>(wanted.bytes) + 3) / 4 * 4;
     void* memory = nullptr;
     try {
-      memory = backend::allocate(padded, wanted.home->native);
+      memory = device::allocate(padded, wanted.home->native);
       if (memory == nullptr) {
         release();
-        memory = backend::allocate(padded, wanted.home->native);
+        memory = device::allocate(padded, wanted.home->native);
       }
       if (memory == nullptr) {
-        fail<out_of_memory>("cannot allocate ", wanted.bytes, " bytes: ", backend::free_memory(),
+        fail<out_of_memory>("cannot allocate ", wanted.bytes, " bytes: ", device::free_memory(),
                             " bytes are free on ", current_device().name);
       }
     } catch (...) {
@@ -167,7 +167,7 @@ class memory_pool {
     account.in_use += bytes;
   }
 
-  /// Releases idle blocks, oldest first, until the limit allows `bytes` more.
+  /// Releases idle allocations, oldest first, until the limit allows `bytes` more.
   bool make_room(int device, int64_t bytes) noexcept {
     for (std::size_t k = 0; k < idle_.size() && !account_of(device).has_room_for(bytes);) {
       if (idle_[k].home->device == device) {
@@ -190,20 +190,20 @@ class memory_pool {
   }
 
   [[gnu::noinline]] void release_idle(std::size_t index) noexcept {
-    const block idle = std::move(idle_[index]);
+    const allocation idle = std::move(idle_[index]);
     idle_.erase(idle_.begin() + static_cast<std::ptrdiff_t>(index));
     idle_bytes_ -= idle.bytes;
     account_of(idle.home->device).idle -= idle.bytes;
     try {
       const device_switch on(idle.home->device);
       const std::scoped_lock lock(handover_guard());
-      backend::deallocate(idle.memory, idle.home->native);
+      device::deallocate(idle.memory, idle.home->native);
     } catch (const error&) {  // NOLINT(bugprone-empty-catch): the device is lost or unloaded.
     }
   }
 
   std::mutex guard_;
-  std::vector<block> idle_;  // Oldest first.
+  std::vector<allocation> idle_;  // Oldest first.
   std::vector<memory_account> accounts_;
   std::vector<void (*)()> caches_;
   int64_t idle_bytes_ = 0;
@@ -214,18 +214,18 @@ class memory_pool {
 class scratch {
  public:
   explicit scratch(int64_t bytes) {
-    if (bytes > 0) block_ = memory_pool::instance().take(bytes);
+    if (bytes > 0) allocation_ = memory_pool::instance().take(bytes);
   }
   scratch(const scratch&) = delete;
   scratch& operator=(const scratch&) = delete;
   ~scratch() {
-    if (block_.memory != nullptr) memory_pool::instance().give_back(std::move(block_));
+    if (allocation_.memory != nullptr) memory_pool::instance().give_back(std::move(allocation_));
   }
 
-  std::byte* data() const { return block_.memory; }
+  std::byte* data() const { return allocation_.memory; }
 
  private:
-  block block_;
+  allocation allocation_;
 };
 
 }  // namespace devarray::detail

@@ -1,7 +1,7 @@
 // Queues of work, the one that the calling thread uses, and ordering one after another.
 #pragma once
 
-#include <devarray/backend/runtime.hpp>
+#include <devarray/device/device.hpp>
 
 #include <memory>
 #include <mutex>
@@ -15,7 +15,7 @@ struct queue {
   int device;
   /// An adopted one gives way to one of ours when its last `stream` goes. So whoever holds no
   /// `stream` reads it under `handover_guard()`.
-  mutable backend::native_stream native;
+  mutable device::native_stream native;
   mutable std::weak_ptr<const void> adoption{};
 };
 
@@ -29,13 +29,13 @@ inline std::mutex& handover_guard() {
 /// Makes a device the active one for a scope.
 class device_switch {
  public:
-  explicit device_switch(int device) : previous_(backend::active_device()), device_(device) {
-    if (device_ != previous_) backend::activate_device(device_);
+  explicit device_switch(int device) : previous_(device::active_device()), device_(device) {
+    if (device_ != previous_) device::activate_device(device_);
   }
   device_switch(const device_switch&) = delete;
   device_switch& operator=(const device_switch&) = delete;
   ~device_switch() {
-    if (device_ != previous_) backend::restore_device(previous_);
+    if (device_ != previous_) device::restore_device(previous_);
   }
 
  private:
@@ -48,14 +48,14 @@ class device_switch {
 template <class T, class Make>
 const std::vector<T>& for_every_device(Make make) {
   auto all = std::make_unique<std::vector<T>>();
-  for (int device = 0; device < backend::device_count(); ++device) all->push_back(make(device));
+  for (int device = 0; device < device::device_count(); ++device) all->push_back(make(device));
   return *all.release();
 }
 
 inline const queue_ref& default_queue(int device) {
   static const auto& queues = for_every_device<queue_ref>([](int index) {
     // With no owner, a copy of the pointer costs no atomic operation.
-    return queue_ref(queue_ref(), new queue{index, backend::default_stream()});
+    return queue_ref(queue_ref(), new queue{index, device::default_stream()});
   });
   return queues[static_cast<std::size_t>(device)];
 }
@@ -64,12 +64,12 @@ inline const queue_ref& default_queue(int device) {
 inline thread_local const queue_ref* chosen_queue = nullptr;
 
 inline const queue_ref& current_queue() {
-  const int device = backend::active_device();
+  const int device = device::active_device();
   const bool is_chosen = chosen_queue != nullptr && (*chosen_queue)->device == device;
   return is_chosen ? *chosen_queue : default_queue(device);
 }
 
-inline backend::native_stream current_native() { return current_queue()->native; }
+inline device::native_stream current_native() { return current_queue()->native; }
 
 /// The end of what a queue holds at one moment.
 class mark {
@@ -77,30 +77,30 @@ class mark {
   explicit mark(const queue& on, bool is_timed = false) : mark(on.device, is_timed) {
     const device_switch there(on.device);
     const std::scoped_lock lock(handover_guard());
-    backend::record_event(native_, on.native);
+    device::record_event(native_, on.native);
   }
   mark(const mark&) = delete;
   mark& operator=(const mark&) = delete;
-  ~mark() { backend::destroy_event(native_); }
+  ~mark() { device::destroy_event(native_); }
 
-  backend::native_event native() const { return native_; }
-  bool is_reached() const { return backend::is_reached(native_); }
-  void wait() const { backend::wait_for_event(native_); }
+  device::native_event native() const { return native_; }
+  bool is_reached() const { return device::is_reached(native_); }
+  void wait() const { device::wait_for_event(native_); }
 
   /// Makes later work on `follower`, which may be on another device, wait for this mark.
   void hold(const queue& follower) const {
     const device_switch there(follower.device);
     const std::scoped_lock lock(handover_guard());
-    backend::follow_event(follower.native, native_);
+    device::follow_event(follower.native, native_);
   }
 
  private:
   mark(int device, bool is_timed) {
     const device_switch there(device);
-    native_ = backend::create_event(is_timed);
+    native_ = device::create_event(is_timed);
   }
 
-  backend::native_event native_;
+  device::native_event native_;
 };
 
 using mark_ref = std::shared_ptr<const mark>;

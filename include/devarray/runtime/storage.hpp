@@ -32,23 +32,25 @@ struct binding {
 class storage {
  public:
   explicit storage(int64_t bytes)
-      : block_(memory_pool::instance().take(bytes)), device_(block_.home->device) {}
-  /// A block of the pool's, or else of `owner`'s.
-  explicit storage(block memory, std::unique_ptr<lender> owner = nullptr)
-      : block_(std::move(memory)), device_(block_.home->device), lender_(std::move(owner)) {}
+      : allocation_(memory_pool::instance().take(bytes)), device_(allocation_.home->device) {}
+  /// An allocation of the pool's, or else of `owner`'s.
+  explicit storage(allocation memory, std::unique_ptr<lender> owner = nullptr)
+      : allocation_(std::move(memory)),
+        device_(allocation_.home->device),
+        lender_(std::move(owner)) {}
   storage(const storage&) = delete;
   storage& operator=(const storage&) = delete;
   ~storage() {
     try {
-      if (!readers_.empty()) wait_for_reads(*block_.home);
-      if (lender_) lender_->end_loan(*block_.home);
+      if (!readers_.empty()) wait_for_reads(*allocation_.home);
+      if (lender_) lender_->end_loan(*allocation_.home);
     } catch (const error&) {  // NOLINT(bugprone-empty-catch): the device is lost or unloaded.
     }
-    if (!lender_) memory_pool::instance().give_back(std::move(block_));
+    if (!lender_) memory_pool::instance().give_back(std::move(allocation_));
   }
 
-  std::byte* memory() const { return block_.memory; }
-  int64_t bytes() const { return block_.bytes; }
+  std::byte* memory() const { return allocation_.memory; }
+  int64_t bytes() const { return allocation_.bytes; }
   int device() const { return device_; }
   bool is_borrowed() const { return lender_ != nullptr; }
 
@@ -75,7 +77,7 @@ class storage {
     // Another thread may have been cleared to read, and not have queued its work yet.
     if (thread_ != this_thread()) return;
     sole_queue_ = nullptr;
-    if (user == block_.home) home_done_ = done;
+    if (user == allocation_.home) home_done_ = done;
     for (reading& each : readers_) {
       if (each.on == user) each.done = done;
     }
@@ -102,7 +104,7 @@ class storage {
   [[gnu::noinline]] void order_shared_read(const queue_ref& reader) {
     const std::scoped_lock lock(guard_);
     if (thread_ != this_thread()) thread_ = nullptr;
-    if (reader == block_.home) {
+    if (reader == allocation_.home) {
       home_done_.reset();
       if (readers_.empty()) sole_queue_ = reader.get();
       return;
@@ -111,7 +113,7 @@ class storage {
       if (each.on == reader) return each.done.reset();
     }
     require_device(reader->device);
-    follow(*block_.home, *reader, home_done_.get());
+    follow(*allocation_.home, *reader, home_done_.get());
     readers_.push_back({reader, nullptr});
     sole_queue_ = nullptr;
   }
@@ -119,9 +121,9 @@ class storage {
   [[gnu::noinline]] void order_shared_write(const queue_ref& writer) {
     const std::scoped_lock lock(guard_);
     require_device(writer->device);
-    follow(*block_.home, *writer, home_done_.get());
+    follow(*allocation_.home, *writer, home_done_.get());
     wait_for_reads(*writer);
-    block_.home = writer;
+    allocation_.home = writer;
     home_done_.reset();
     thread_ = this_thread();
     sole_queue_ = writer.get();
@@ -133,9 +135,9 @@ class storage {
   }
 
   std::mutex guard_;
-  block block_;  // Its home is the queue of the last write.
+  allocation allocation_;  // Its home is the queue of the last write.
   int device_;
-  std::atomic<const queue*> sole_queue_{block_.home.get()};  // Null with readers or a mark.
+  std::atomic<const queue*> sole_queue_{allocation_.home.get()};  // Null with readers or a mark.
   std::atomic<const void*> thread_{this_thread()};  // The last writer's, unless another has read.
   mark_ref home_done_;
   std::vector<reading> readers_;  // The other queues that have read it since.

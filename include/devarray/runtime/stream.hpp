@@ -15,9 +15,9 @@ namespace devarray::detail {
 inline const queue_ref& queue_of(const stream& handle);
 
 /// A queue that destroys its native stream.
-inline queue_ref owning_queue(int device, backend::native_stream native) {
+inline queue_ref owning_queue(int device, device::native_stream native) {
   return {new queue{device, native}, [](const queue* ended) {
-            if (ended->native != backend::default_stream()) backend::destroy_stream(ended->native);
+            if (ended->native != device::default_stream()) device::destroy_stream(ended->native);
             delete ended;
           }};
 }
@@ -25,11 +25,11 @@ inline queue_ref owning_queue(int device, backend::native_stream native) {
 /// Lets go of a user's stream. Arrays and pooled blocks that remember its queue get a stream of
 /// ours, which comes after all the work so far.
 inline void end_adoption(const queue_ref& adopted) noexcept {
-  backend::native_stream heir = backend::default_stream();
+  device::native_stream heir = device::default_stream();
   try {
     if (adopted.use_count() > 1) {
       const device_switch on(adopted->device);
-      heir = backend::create_stream();
+      heir = device::create_stream();
       follow(*adopted, queue{adopted->device, heir});
     }
   } catch (const error&) {  // NOLINT(bugprone-empty-catch): the device is lost or unloaded.
@@ -39,8 +39,8 @@ inline void end_adoption(const queue_ref& adopted) noexcept {
 }
 
 inline int checked_device(std::string_view operation, int device) {
-  if (device < 0 || device >= backend::device_count()) {
-    fail<value_error>(operation, ": no device ", device, " among ", backend::device_count());
+  if (device < 0 || device >= device::device_count()) {
+    fail<value_error>(operation, ": no device ", device, " among ", device::device_count());
   }
   return device;
 }
@@ -54,18 +54,18 @@ class stream {
  public:
   /// A new stream on the current device.
   stream() {
-    const int device = detail::backend::active_device();
-    queue_ = detail::owning_queue(device, detail::backend::create_stream());
+    const int device = detail::device::active_device();
+    queue_ = detail::owning_queue(device, detail::device::create_stream());
   }
 
   /// Adopts a `cudaStream_t`; null is the legacy default stream. You may destroy yours once this
   /// object, its copies and its scopes are gone, even while arrays that used it live on.
-  explicit stream(detail::backend::native_stream native) {
-    if (native == nullptr || native == detail::backend::default_stream()) {
-      queue_ = detail::default_queue(detail::backend::active_device());
+  explicit stream(detail::device::native_stream native) {
+    if (native == nullptr || native == detail::device::default_stream()) {
+      queue_ = detail::default_queue(detail::device::active_device());
       return;
     }
-    queue_ = detail::owning_queue(detail::backend::device_of(native), native);
+    queue_ = detail::owning_queue(detail::device::device_of(native), native);
     adoption_.reset(queue_.get(), [adopted = queue_](const void*) mutable {
       detail::end_adoption(std::exchange(adopted, nullptr));
     });
@@ -77,14 +77,14 @@ class stream {
   ~stream() = default;
 
   /// The `cudaStream_t`; a null pointer on the host back end.
-  detail::backend::native_stream native() const { return queue_->native; }
+  detail::device::native_stream native() const { return queue_->native; }
   /// The index of the stream's device.
   int device() const { return queue_->device; }
   /// Waits for the work queued so far.
   void synchronize() const {
     detail::forbid_waiting("synchronize");
     const detail::device_switch on(device());
-    detail::backend::wait_for(native(), "synchronize");
+    detail::device::wait_for(native(), "synchronize");
   }
 
   friend bool operator==(const stream& a, const stream& b) { return a.queue_ == b.queue_; }
@@ -128,7 +128,7 @@ class stream_scope {
 };
 
 /// How many devices there are: one on the host back end.
-inline int device_count() { return detail::backend::device_count(); }
+inline int device_count() { return detail::device::device_count(); }
 
 /// Sends this thread's work to another device until the scope ends.
 class device_scope {
@@ -137,7 +137,7 @@ class device_scope {
 
  private:
   static int checked(int device) {
-    if (detail::checked_device("device_scope", device) != detail::backend::active_device()) {
+    if (detail::checked_device("device_scope", device) != detail::device::active_device()) {
       detail::forbid_recording("device_scope", "a graph has one device");
     }
     return device;
@@ -149,14 +149,14 @@ class device_scope {
 /// The name, limits and memory of the device that this thread's work goes to.
 inline const device_properties& current_device() {
   static const auto& devices =
-      detail::for_every_device<device_properties>(detail::backend::describe_device);
-  return devices[static_cast<std::size_t>(detail::backend::active_device())];
+      detail::for_every_device<device_properties>(detail::device::describe_device);
+  return devices[static_cast<std::size_t>(detail::device::active_device())];
 }
 
 /// Waits for all work on the current device.
 inline void synchronize() {
   detail::forbid_waiting("synchronize");
-  detail::backend::wait_for_device();
+  detail::device::wait_for_device();
 }
 
 }  // namespace devarray::inline DEVARRAY_ABI

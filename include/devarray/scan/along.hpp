@@ -20,7 +20,7 @@ struct along_axis {
   int64_t length() const { return shape[axis]; }
 };
 
-/// The running totals of `x`, with a reducer as `core/formula.hpp` describes. It need not commute.
+/// The running totals of `x`, with a reducer as `plan/formula.hpp` describes. It need not commute.
 template <class Reducer, array_like X>
 device_array<typename Reducer::result_type> running_totals(const Reducer& reducer, const X& x,
                                                            const along_axis& along) {

@@ -27,7 +27,7 @@ struct scaled_product {
 
   DEVARRAY_FN accumulator identity() const { return {convert<wide>(1), 0}; }
   template <class Value>
-  DEVARRAY_FN accumulator lift(Value value) const {
+  DEVARRAY_FN accumulator as_total(Value value) const {
     return in_range(convert<wide>(convert<T>(value)), 0);
   }
   DEVARRAY_FN accumulator combine(accumulator a, accumulator b) const {
@@ -80,8 +80,8 @@ using running_product = std::conditional_t<std::integral<T>, product_reducer<T>,
 template <class Reducer, int Neutral>
 struct skipping_nan : Reducer {
   template <class Value>
-  DEVARRAY_FN typename Reducer::accumulator lift(Value value) const {
-    return Reducer::lift(is_nan(value) ? convert<Value>(Neutral) : value);
+  DEVARRAY_FN typename Reducer::accumulator as_total(Value value) const {
+    return Reducer::as_total(is_nan(value) ? convert<Value>(Neutral) : value);
   }
 };
 

@@ -1,7 +1,7 @@
 // Unsigned keys that sort as the elements do, so that types of one size share all their kernels.
 #pragma once
 
-#include <devarray/core/dtype.hpp>
+#include <devarray/scalar/dtype.hpp>
 
 #include <bit>
 #include <cstdint>

@@ -90,7 +90,7 @@ region order_of_keys(const region& keys) {
 template <class Key>
 region order_of_keys(const region& keys, const region* earlier) {
   if (earlier == nullptr) return order_of_keys<Key>(keys);
-  using index = std::conditional_t<true, int64_t, Key>;
+  using index = dependent_t<int64_t, Key>;
   return reordered<index>(*earlier, order_of_keys<Key>(reordered<Key>(keys, *earlier)));
 }
 

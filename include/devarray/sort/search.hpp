@@ -101,9 +101,9 @@ device_array<int64_t> searchsorted(const X& sorted, const Values& values,
     detail::fail<value_error>("searchsorted: a sorter of shape ", options.sorter->shape(),
                               " does not match shape ", sorted.shape());
   }
-  using index = std::conditional_t<true, int64_t, X>;
+  using index = detail::dependent_t<int64_t, X>;
   const auto sorter = detail::contiguous<index>(*options.sorter);
-  auto bad_indices = zeros<std::conditional_t<true, int, X>>({});
+  auto bad_indices = zeros<detail::dependent_t<int, X>>({});
   search.sorter = detail::read_pointer(sorter);
   search.bad_indices = bad_indices.data();
   device_array<index> found = detail::fuse(search, detail::array_or_scalar(values));

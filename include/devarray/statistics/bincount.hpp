@@ -88,7 +88,7 @@ device_array<int64_t> digitize(const X& x, const Edges& bins, digitize_options o
   if (rises && falls) detail::fail<value_error>("digitize: the edges both increase and decrease");
   const searchsorted_options among_equals{.side = options.right ? side::left : side::right};
   if (!falls) return searchsorted(edges, x, among_equals);
-  using numbers = detail::deferred_t<device_array<int64_t>, X>;
+  using numbers = detail::dependent_t<device_array<int64_t>, X>;
   return edges.size() - numbers(searchsorted(edges(slice(_, _, -1)), x, among_equals));
 }
 

@@ -52,7 +52,7 @@ struct direction_reducer {
   using result_type = directions;
 
   DEVARRAY_FN unsigned identity() const { return 0; }
-  DEVARRAY_FN unsigned lift(directions step) const {
+  DEVARRAY_FN unsigned as_total(directions step) const {
     return (step.rises ? 1U : 0U) | (step.falls ? 2U : 0U);
   }
   DEVARRAY_FN unsigned combine(unsigned a, unsigned b) const { return a | b; }
@@ -92,9 +92,8 @@ struct equal_edges_op {
     return is_from_data ? convert<double>(convert<Data>(value)) : value;
   }
   DEVARRAY_FN Edge operator()(int64_t index) const {
-    const double offset =
-        rounded(backend::rounded_multiply(rounded(static_cast<double>(index)), step));
-    return convert<Edge>(index == bins ? last : rounded(backend::rounded_add(offset, first)));
+    const double offset = rounded(rounded_multiply(rounded(static_cast<double>(index)), step));
+    return convert<Edge>(index == bins ? last : rounded(rounded_add(offset, first)));
   }
 };
 

@@ -44,14 +44,14 @@ struct observation_weights {
   real_reader importance;
 
   DEVARRAY_FN double operator()(int64_t i) const {
-    return backend::rounded_multiply(frequency(i), importance(i));
+    return rounded_multiply(frequency(i), importance(i));
   }
 
   DEVARRAY_FN accumulator identity() const { return {}; }
-  DEVARRAY_FN accumulator lift(int64_t i) const {
+  DEVARRAY_FN accumulator as_total(int64_t i) const {
     const bool is_faulty =
         frequency(i) < 0 || frequency(i) != std::rint(frequency(i)) || importance(i) < 0;
-    return {(*this)(i), backend::rounded_multiply((*this)(i), importance(i)), is_faulty ? 1 : 0};
+    return {(*this)(i), rounded_multiply((*this)(i), importance(i)), is_faulty ? 1 : 0};
   }
   DEVARRAY_FN accumulator combine(accumulator a, accumulator b) const {
     return {a.sum + b.sum, a.sum_by_importance + b.sum_by_importance, a.faults + b.faults};
@@ -75,8 +75,8 @@ device_array<T> covariance_of(const device_view<const T>& rows, const cov_option
   const int64_t count = rows.shape(1);
   options.fweights.require_shape("cov", {count});
   options.aweights.require_shape("cov", {count});
-  const deferred_t<observation_weights, T> weight_of{options.fweights.reader(),
-                                                     options.aweights.reader()};
+  const dependent_t<observation_weights, T> weight_of{options.fweights.reader(),
+                                                      options.aweights.reader()};
   const bool is_weighted = options.fweights || options.aweights;
   observation_weights::result_type totals{static_cast<double>(count), static_cast<double>(count),
                                           0};

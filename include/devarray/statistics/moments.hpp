@@ -46,7 +46,7 @@ auto spread_of(std::string_view name, spread wanted, const X& x, const axis_list
 inline layout weight_layout(const dims& shape, const dims& weights, const axis_list& given) {
   if (weights == shape) return contiguous_layout(shape);
   const dims axes = given.in_given_order("average", shape.rank());
-  if (weights != pick(shape, axes)) {
+  if (weights != at_axes(shape, axes)) {
     fail<shape_error>("average: weights of shape ", weights, " match neither shape ", shape,
                       " nor its axes ", axes);
   }
@@ -91,7 +91,7 @@ auto average(const X& x, const Axes& axes, const average_options& options = {}) 
   const reduction over("average", x.shape(), axes, options.keepdims);
   if (!options.weights) return mean(x, over.axes, {.keepdims = options.keepdims});
 
-  const auto weights = fuse(deferred_t<real_reader, X>{options.weights.reader()},
+  const auto weights = fuse(dependent_t<real_reader, X>{options.weights.reader()},
                             positions(weight_layout(x.shape(), options.weights.shape(), axes)));
   const auto total = sum(weights, over.axes, {.keepdims = options.keepdims});
   if (!all(total).item()) fail<value_error>("average: the weights sum to zero");

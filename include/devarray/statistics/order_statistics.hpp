@@ -1,7 +1,7 @@
 // The median and the quantiles of one sorted row.
 #pragma once
 
-#include <devarray/core/ops/arithmetic.hpp>
+#include <devarray/scalar/ops/arithmetic.hpp>
 #include <devarray/statistics/reducers.hpp>
 
 #include <cmath>
@@ -69,8 +69,8 @@ struct median_op {
 /// The place of quantile `q` among `n` sorted values, counted from 0. A fraction interpolates.
 /// Each step rounds as NumPy's does, since the discrete methods jump where a place is whole.
 DEVARRAY_FN inline double quantile_place(quantile_method method, double n, double q) {
-  const double among_gaps = backend::rounded_multiply(n - 1, q);
-  const double among_values = backend::rounded_multiply(n, q);
+  const double among_gaps = rounded_multiply(n - 1, q);
+  const double among_values = rounded_multiply(n, q);
   double alpha = 0;
   double beta = 0;
   switch (method) {
@@ -105,7 +105,7 @@ DEVARRAY_FN inline double quantile_place(quantile_method method, double n, doubl
       alpha = beta = 0.375;
       break;
   }
-  return among_values + (alpha + backend::rounded_multiply(q, 1 - alpha - beta)) - 1;
+  return among_values + (alpha + rounded_multiply(q, 1 - alpha - beta)) - 1;
 }
 
 /// A fraction of the way from `a` to `b`, measured from the nearer so that it is exact at both.

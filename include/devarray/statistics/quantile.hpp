@@ -76,7 +76,7 @@ struct quantile_kind {
 /// A scalar is weak, and a list counts as `double`s.
 template <class T, class Q>
 using quantile_t = common_t<
-    lift::none, device_array<mean_t<T>>,
+    promotion::none, device_array<mean_t<T>>,
     std::conditional_t<scalar<Q>, int, std::conditional_t<array_like<Q>, Q, device_array<double>>>>;
 
 template <array_like X, class Q>

@@ -1,9 +1,9 @@
 // What the statistics' reductions do with values.
 #pragma once
 
-#include <devarray/core/ops/arithmetic.hpp>
-#include <devarray/core/ops/comparison.hpp>
 #include <devarray/reduce/reducers.hpp>
+#include <devarray/scalar/ops/arithmetic.hpp>
+#include <devarray/scalar/ops/comparison.hpp>
 
 #include <cmath>
 #include <cstdint>
@@ -50,7 +50,7 @@ struct nanmean_reducer : tally_reducer<moment_t<T>> {
   using result_type = T;
 
   template <class Value>
-  DEVARRAY_FN tally<wide> lift(Value value) const {
+  DEVARRAY_FN tally<wide> as_total(Value value) const {
     const bool counts = !is_nan(value);
     return {ops::where{}(counts, convert<wide>(value), convert<wide>(0)), counts ? 1 : 0};
   }
@@ -100,7 +100,7 @@ struct nanvar_reducer : tally_reducer<double> {
   double ddof;
   bool takes_root;
 
-  DEVARRAY_FN tally<double> lift(tally<double> term) const { return term; }
+  DEVARRAY_FN tally<double> as_total(tally<double> term) const { return term; }
   DEVARRAY_FN T finish(tally<double> squares) const {
     const double freedom = static_cast<double>(squares.count) - ddof;
     if (!(freedom > 0)) return not_a_number<T>();
@@ -123,7 +123,9 @@ struct extremes_reducer {
   using upper = extreme_reducer<extreme::greatest, T>;
 
   DEVARRAY_FN accumulator identity() const { return {lower{}.identity(), upper{}.identity()}; }
-  DEVARRAY_FN accumulator lift(T value) const { return {lower{}.lift(value), upper{}.lift(value)}; }
+  DEVARRAY_FN accumulator as_total(T value) const {
+    return {lower{}.as_total(value), upper{}.as_total(value)};
+  }
   DEVARRAY_FN accumulator combine(accumulator a, accumulator b) const {
     return {lower{}.combine(a.least, b.least), upper{}.combine(a.greatest, b.greatest)};
   }
@@ -152,7 +154,7 @@ struct nan_extreme_reducer : converting_reducer<T, compute_t<T>> {
 /// Where all values are NaN, the result is the identity's index, which no element has.
 template <extreme Wanted, class T>
 struct nan_extreme_index_reducer : extreme_index_reducer<Wanted, T> {
-  DEVARRAY_FN indexed<compute_t<T>> lift(indexed<compute_t<T>> candidate) const {
+  DEVARRAY_FN indexed<compute_t<T>> as_total(indexed<compute_t<T>> candidate) const {
     return is_nan(candidate.value) ? this->identity() : candidate;
   }
 };

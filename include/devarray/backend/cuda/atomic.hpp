@@ -1,7 +1,7 @@
 // Atomic addition on the GPU, also for the sizes that have no instruction.
 #pragma once
 
-#include <devarray/backend/config.hpp>
+#include <devarray/core/config.hpp>
 
 #include <concepts>
 #include <cstdint>

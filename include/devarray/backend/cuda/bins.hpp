@@ -4,8 +4,8 @@
 #pragma once
 
 #include <devarray/backend/cuda/atomic.hpp>
-#include <devarray/backend/cuda/runtime.hpp>
-#include <devarray/core/counters.hpp>
+#include <devarray/device/counters.hpp>
+#include <devarray/device/cuda.hpp>
 #include <devarray/runtime/stream.hpp>
 
 #include <algorithm>

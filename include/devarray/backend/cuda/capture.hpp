@@ -1,7 +1,7 @@
 // Graphs by stream capture. Needs no nvcc.
 #pragma once
 
-#include <devarray/backend/cuda/runtime.hpp>
+#include <devarray/device/cuda.hpp>
 
 #include <memory>
 #include <span>

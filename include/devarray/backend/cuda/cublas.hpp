@@ -1,9 +1,9 @@
 // cuBLAS's handles, statuses, types and arrays of pointers.
 #pragma once
 
-#include <devarray/backend/blas_types.hpp>
 #include <devarray/backend/for_each.hpp>
-#include <devarray/backend/gemm_plan.hpp>
+#include <devarray/plan/blas_types.hpp>
+#include <devarray/plan/gemm_plan.hpp>
 #include <devarray/runtime/pool.hpp>
 
 #include <cublas_v2.h>
@@ -13,6 +13,8 @@
 #include <vector>
 
 namespace devarray::detail::backend {
+
+using device::check;
 
 inline void check(cublasStatus_t status, std::string_view operation) {
   if (status == CUBLAS_STATUS_SUCCESS) return;
@@ -123,7 +125,7 @@ class pointer_table {
  public:
   pointer_table(const T* first, const dims& batch, const dims& strides)
       : memory_(product(batch) * int64_t{sizeof(void*)}) {
-    using filler = std::conditional_t<true, fill_pointers, T>;
+    using filler = dependent_t<fill_pointers, T>;
     auto* const bytes = reinterpret_cast<std::byte*>(const_cast<T*>(first));  // NOLINT(*-cast)
     backend::for_each<int64_t>({product(batch)},
                                filler{get(), bytes, int64_t{sizeof(T)}, {batch, strides}});

@@ -1,7 +1,7 @@
 // FFTs on cuFFT. Needs no nvcc.
 #pragma once
 
-#include <devarray/backend/fft_problem.hpp>
+#include <devarray/plan/fft_problem.hpp>
 #include <devarray/runtime/pool.hpp>
 
 #include <algorithm>

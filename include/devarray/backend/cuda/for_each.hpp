@@ -1,9 +1,9 @@
 // for_each on the GPU: neighbouring threads take neighbouring positions, whatever the shape.
 #pragma once
 
-#include <devarray/backend/cuda/runtime.hpp>
 #include <devarray/core/dims.hpp>
 #include <devarray/core/error.hpp>
+#include <devarray/device/cuda.hpp>
 #include <devarray/runtime/stream.hpp>
 
 #include <algorithm>

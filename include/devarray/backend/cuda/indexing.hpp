@@ -1,9 +1,9 @@
 // 32-bit indexing with no division, and the splitting of jobs that are too large for it.
 #pragma once
 
-#include <devarray/core/formula.hpp>
 #include <devarray/core/function_ref.hpp>
-#include <devarray/core/loop.hpp>
+#include <devarray/plan/formula.hpp>
+#include <devarray/plan/loop.hpp>
 
 #include <bit>
 #include <cstdint>

@@ -1,9 +1,9 @@
 // Kernel launches on the CUDA runtime.
 #pragma once
 
-#include <devarray/backend/cuda/runtime.hpp>
-#include <devarray/backend/launch_plan.hpp>
 #include <devarray/core/error.hpp>
+#include <devarray/device/cuda.hpp>
+#include <devarray/plan/launch_plan.hpp>
 #include <devarray/runtime/stream.hpp>
 
 #include <cuda_runtime_api.h>

@@ -3,7 +3,7 @@
 #pragma once
 
 #include <devarray/backend/cuda/loads.hpp>
-#include <devarray/backend/cuda/runtime.hpp>
+#include <devarray/device/cuda.hpp>
 
 namespace devarray::detail::backend {
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <devarray/core/error.hpp>
-#include <devarray/core/loop.hpp>
-#include <devarray/core/scan_nest.hpp>
+#include <devarray/plan/loop.hpp>
+#include <devarray/plan/scan_nest.hpp>
 
 #ifndef __CUDACC__
 namespace devarray::detail::backend {

@@ -3,9 +3,9 @@
 
 #include <devarray/backend/atomic.hpp>
 #include <devarray/backend/cuda/for_each.hpp>
-#include <devarray/core/dtype.hpp>
-#include <devarray/core/picks.hpp>
+#include <devarray/plan/picks.hpp>
 #include <devarray/runtime/pool.hpp>
+#include <devarray/scalar/dtype.hpp>
 
 #include <bit>
 
@@ -119,7 +119,7 @@ void gather_picks(const pick_walk& walk, const Element* array, Element* values) 
 template <class Element>
 void scatter_picks(const pick_walk& walk, Element* array, const Element* values, repeats known) {
   // Depends on the element, so that only programs that scatter compile the table's kernel.
-  using table = std::conditional_t<true, last_picks, Element>;
+  using table = dependent_t<last_picks, Element>;
   const bool is_contested =
       known == repeats::any_values && walk.count > 1 && walk.value_strides[1] != 0;
   const int bits = static_cast<int>(std::bit_width(static_cast<std::uint64_t>(walk.count - 1))) + 1;

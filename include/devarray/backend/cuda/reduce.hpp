@@ -50,7 +50,7 @@ __device__ __forceinline__ void add_pack(const Formula& formula, const Reducer& 
 #pragma unroll
   for (int i = 0; i < Width; ++i) {
     if (i < valid)
-      totals[i] = reducer.combine(totals[i], reducer.lift(values.evaluate(formula, i)));
+      totals[i] = reducer.combine(totals[i], reducer.as_total(values.evaluate(formula, i)));
   }
 }
 

@@ -134,7 +134,7 @@ __global__ void __launch_bounds__(block_threads)
 #pragma unroll
     for (unsigned item = 0; item < items; ++item) {
       accumulator value = reducer.identity();
-      if (flat[item] >= 0) value = reducer.lift(values[item].evaluate(reader.formula));
+      if (flat[item] >= 0) value = reducer.as_total(values[item].evaluate(reader.formula));
       shared[slot[item]] = item == 0 && carries ? reducer.combine(carry, value) : value;
     }
     __syncthreads();

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <devarray/backend/cuda/loads.hpp>
-#include <devarray/core/scan_nest.hpp>
+#include <devarray/plan/scan_nest.hpp>
 
 #include <algorithm>
 #include <bit>

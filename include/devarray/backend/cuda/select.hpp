@@ -1,7 +1,7 @@
 // Stream compaction by CUB, with its temporaries from the pool.
 #pragma once
 
-#include <devarray/backend/cuda/runtime.hpp>
+#include <devarray/device/cuda.hpp>
 #include <devarray/runtime/pool.hpp>
 #include <devarray/runtime/stream.hpp>
 

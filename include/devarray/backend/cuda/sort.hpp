@@ -166,7 +166,7 @@ void order_rows(Key* keys, int64_t* order, int64_t rows, int64_t length) {
   std::array operands{strided{reinterpret_cast<std::byte*>(order), sizeof(int64_t), 0, {length, 1}},
                       strided{nullptr, 0, 0, {0, 1}}};
   loop_nest indices{{rows, length}, operands};
-  map(input<std::conditional_t<true, position, Key>>{}, indices, current_native());
+  map(input<dependent_t<position, Key>>{}, indices, current_native());
 
   const int64_t step = rows_per_radix_sort(rows, length);
   const scratch spare_keys(step * length * int64_t{sizeof(Key)});

@@ -1,7 +1,7 @@
 // Atomic updates on the host. As in CUDA, they order nothing but themselves.
 #pragma once
 
-#include <devarray/backend/config.hpp>
+#include <devarray/core/config.hpp>
 
 #include <concepts>
 

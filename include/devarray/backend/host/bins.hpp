@@ -1,8 +1,8 @@
 // Histograms on the host: each part of the samples fills a table of its own.
 #pragma once
 
-#include <devarray/backend/host/parallel.hpp>
-#include <devarray/core/counters.hpp>
+#include <devarray/device/counters.hpp>
+#include <devarray/device/threads.hpp>
 
 #include <algorithm>
 #include <vector>

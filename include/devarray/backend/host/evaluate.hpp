@@ -7,7 +7,7 @@
 #include <devarray/backend/host/simd.hpp>
 #include <devarray/backend/host/vector_math.hpp>
 #include <devarray/core/dims.hpp>
-#include <devarray/core/formula.hpp>
+#include <devarray/plan/formula.hpp>
 
 #include <algorithm>
 #include <cstddef>

@@ -3,7 +3,7 @@
 #pragma once
 
 #include <devarray/backend/host/fftw.hpp>
-#include <devarray/core/complex.hpp>
+#include <devarray/scalar/complex.hpp>
 
 #include <algorithm>
 

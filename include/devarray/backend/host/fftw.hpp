@@ -1,10 +1,10 @@
 // One FFTW plan along one axis, in either precision.
 #pragma once
 
-#include <devarray/backend/fft_problem.hpp>
-#include <devarray/backend/host/runtime.hpp>
-#include <devarray/core/host_memory.hpp>
 #include <devarray/core/layout.hpp>
+#include <devarray/device/host.hpp>
+#include <devarray/device/host_memory.hpp>
+#include <devarray/plan/fft_problem.hpp>
 
 #include <array>
 #include <cstddef>

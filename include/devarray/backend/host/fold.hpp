@@ -3,7 +3,7 @@
 
 #include <devarray/backend/host/simd.hpp>
 #include <devarray/core/dims.hpp>
-#include <devarray/core/formula.hpp>
+#include <devarray/plan/formula.hpp>
 
 #include <algorithm>
 #include <cstdint>
@@ -31,7 +31,7 @@ struct fold_rows_loop {
       const int64_t in_lanes = length / lanes * lanes;
       accumulator total = in_lanes > 0 ? fold_lanes(reducer, values, in_lanes) : reducer.identity();
       for (int64_t i = in_lanes; i < length; ++i) {
-        total = reducer.combine(total, reducer.lift(values[i]));
+        total = reducer.combine(total, reducer.as_total(values[i]));
       }
       totals[row] = total;
     }
@@ -49,7 +49,7 @@ struct fold_rows_loop {
         accumulator total = reducer.identity();
 #pragma GCC unroll 16
         for (int i = 0; i < Length; ++i) {
-          total = reducer.combine(total, reducer.lift(values[(row * Length) + i]));
+          total = reducer.combine(total, reducer.as_total(values[(row * Length) + i]));
         }
         totals[row] = total;
       }
@@ -63,7 +63,7 @@ struct fold_rows_loop {
       prefetch_past(values + i, lanes, prefetch_distance);
 #pragma GCC unroll 4  // Fully unrolled before it is vectorised, the loop would stay scalar.
       for (int lane = 0; lane < lanes; ++lane) {
-        totals[lane] = reducer.combine(totals[lane], reducer.lift(values[i + lane]));
+        totals[lane] = reducer.combine(totals[lane], reducer.as_total(values[i + lane]));
       }
     }
     return fold_halves<lanes>(reducer, totals);
@@ -129,7 +129,7 @@ struct add_rows_loop {
         accumulator total = totals[i];
 #pragma GCC unroll 4
         for (int k = 0; k < Rows; ++k) {
-          total = reducer.combine(total, reducer.lift(values[(k * step) + i]));
+          total = reducer.combine(total, reducer.as_total(values[(k * step) + i]));
         }
         totals[i] = total;
       }

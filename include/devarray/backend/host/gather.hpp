@@ -2,7 +2,7 @@
 #pragma once
 
 #include <devarray/backend/host/evaluate.hpp>
-#include <devarray/core/loop.hpp>
+#include <devarray/plan/loop.hpp>
 
 #include <algorithm>
 #include <cstring>

@@ -1,10 +1,10 @@
 // Matrix products on CBLAS.
 #pragma once
 
-#include <devarray/backend/blas_types.hpp>
-#include <devarray/backend/gemm_plan.hpp>
 #include <devarray/backend/host/small_matrices.hpp>
-#include <devarray/core/counters.hpp>
+#include <devarray/device/counters.hpp>
+#include <devarray/plan/blas_types.hpp>
+#include <devarray/plan/gemm_plan.hpp>
 
 // OpenBLAS has a global type of this name, which would clash with a user's `using da::bfloat16`.
 #define bfloat16 openblas_bfloat16  // NOLINT(readability-identifier-naming)

@@ -1,9 +1,9 @@
 // Factorisations on LAPACKE.
 #pragma once
 
-#include <devarray/backend/blas_types.hpp>
 #include <devarray/backend/host/small_matrices.hpp>
-#include <devarray/core/counters.hpp>
+#include <devarray/device/counters.hpp>
+#include <devarray/plan/blas_types.hpp>
 
 #include <vector>
 

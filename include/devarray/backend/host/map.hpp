@@ -3,7 +3,7 @@
 
 #include <devarray/backend/host/bulk_copy.hpp>
 #include <devarray/backend/host/gather.hpp>
-#include <devarray/backend/host/runtime.hpp>
+#include <devarray/device/host.hpp>
 
 #include <array>
 

@@ -1,9 +1,9 @@
 // Gathers and scatters on the host. Where indices may repeat, one thread takes them in order.
 #pragma once
 
-#include <devarray/backend/host/parallel.hpp>
-#include <devarray/core/counters.hpp>
-#include <devarray/core/picks.hpp>
+#include <devarray/device/counters.hpp>
+#include <devarray/device/threads.hpp>
+#include <devarray/plan/picks.hpp>
 
 #include <algorithm>
 #include <concepts>

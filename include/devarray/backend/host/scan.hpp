@@ -3,7 +3,7 @@
 #pragma once
 
 #include <devarray/backend/host/gather.hpp>
-#include <devarray/core/scan_nest.hpp>
+#include <devarray/plan/scan_nest.hpp>
 #include <devarray/runtime/pool.hpp>
 
 namespace devarray::detail::backend {
@@ -40,7 +40,7 @@ struct scan_loop {
       for (; at < end; at += block.columns) {
         DEVARRAY_INDEPENDENT_ITERATIONS
         for (int64_t i = 0; i < block.columns; ++i) {
-          totals[i] = reducer.combine(totals[i], reducer.lift(values[at + i]));
+          totals[i] = reducer.combine(totals[i], reducer.as_total(values[at + i]));
           if constexpr (Stores) results[at + i] = reducer.finish(totals[i]);
         }
       }
@@ -54,17 +54,17 @@ struct scan_loop {
     for (; at + group <= end; at += group) {
       prefetch_past(values + at, 1, prefetch_distance);
       if constexpr (Stores) prefetch_past(results + at, 1, prefetch_distance);
-      accumulator within = reducer.lift(values[at]);
+      accumulator within = reducer.as_total(values[at]);
 #pragma GCC unroll 4
       for (int i = 1; i < group; ++i) {
         if constexpr (Stores) results[at + i - 1] = reducer.finish(reducer.combine(total, within));
-        within = reducer.combine(within, reducer.lift(values[at + i]));
+        within = reducer.combine(within, reducer.as_total(values[at + i]));
       }
       total = reducer.combine(total, within);
       if constexpr (Stores) results[at + group - 1] = reducer.finish(total);
     }
     for (; at < end; ++at) {
-      total = reducer.combine(total, reducer.lift(values[at]));
+      total = reducer.combine(total, reducer.as_total(values[at]));
       if constexpr (Stores) results[at] = reducer.finish(total);
     }
     return total;

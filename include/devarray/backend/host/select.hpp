@@ -1,8 +1,8 @@
 // Stream compaction on the host: chunks count their flags, then copy, both on all cores.
 #pragma once
 
-#include <devarray/backend/host/parallel.hpp>
-#include <devarray/core/counters.hpp>
+#include <devarray/device/counters.hpp>
+#include <devarray/device/threads.hpp>
 
 #include <algorithm>
 #include <atomic>

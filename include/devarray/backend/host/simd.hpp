@@ -1,7 +1,7 @@
 // Compiling an inner loop so that it vectorises, rounds each operation, and suits the processor.
 #pragma once
 
-#include <devarray/backend/config.hpp>
+#include <devarray/core/config.hpp>
 
 #include <cstddef>
 #include <cstdint>

@@ -1,7 +1,7 @@
 // Sharing a batch among the cores, since CBLAS and LAPACKE have no batched routines.
 #pragma once
 
-#include <devarray/backend/host/parallel.hpp>
+#include <devarray/device/threads.hpp>
 
 namespace devarray::detail::backend {
 

@@ -156,7 +156,7 @@ void sort_rows(Key* keys, int64_t rows, int64_t length) {
 /// leading bits as fit. Those that tie then go round again.
 template <class Key>
 struct index_packer {
-  using word = std::conditional_t<true, std::uint64_t, Key>;
+  using word = dependent_t<std::uint64_t, Key>;
   const Key* keys;
   int index_bits;
 

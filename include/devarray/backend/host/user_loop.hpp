@@ -1,8 +1,8 @@
 // Runs loops around users' code: split over the cores, and compiled so that they can vectorise.
 #pragma once
 
-#include <devarray/backend/host/parallel.hpp>
 #include <devarray/core/dims.hpp>
+#include <devarray/device/threads.hpp>
 
 #include <array>
 #include <utility>

@@ -1,7 +1,7 @@
 // Maths functions over a tile of values, for those that compilers do not vectorise.
 #pragma once
 
-#include <devarray/backend/config.hpp>
+#include <devarray/core/config.hpp>
 
 namespace devarray::detail::backend {
 

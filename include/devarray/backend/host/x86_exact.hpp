@@ -4,9 +4,9 @@
 #include <devarray/backend/host/simd.hpp>
 #include <devarray/backend/host/vector_math.hpp>
 #include <devarray/backend/host/x86_vectors.hpp>
-#include <devarray/core/complex_math.hpp>
-#include <devarray/core/ops/arithmetic.hpp>
-#include <devarray/core/ops/floating.hpp>
+#include <devarray/scalar/complex_math.hpp>
+#include <devarray/scalar/ops/arithmetic.hpp>
+#include <devarray/scalar/ops/floating.hpp>
 
 #include <algorithm>
 #include <array>

@@ -3,7 +3,7 @@
 // compile.
 #pragma once
 
-#include <devarray/backend/config.hpp>
+#include <devarray/core/config.hpp>
 
 #include <algorithm>
 #include <array>

@@ -1,0 +1,134 @@
+// Formulas: what an expression computes for one element, with nothing of shapes or memory.
+//
+// A formula's operands are numbered from left to right. `evaluate<First>(values)` takes its own
+// from `values.get<First>()` onwards, so each back end is free in how it loads them.
+#pragma once
+
+#include <devarray/core/config.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+#include <utility>
+
+namespace devarray::detail {
+
+template <class... Ts>
+struct type_list {
+  static constexpr std::size_t size = sizeof...(Ts);
+};
+
+template <class... As, class... Bs>
+type_list<As..., Bs...> operator+(type_list<As...>, type_list<Bs...>);
+
+template <std::size_t Index, class T>
+struct slot {
+  T value;
+};
+
+template <class Indices, class... Ts>
+struct indexed_slots;
+
+template <std::size_t... Index, class... Ts>
+struct indexed_slots<std::index_sequence<Index...>, Ts...> : slot<Index, Ts>... {};
+
+/// A tuple that is trivially copyable, works on the device and is quick to compile.
+template <class... Ts>
+using slots = indexed_slots<std::index_sequence_for<Ts...>, Ts...>;
+
+template <std::size_t Index, class T>
+DEVARRAY_FN constexpr const T& slot_at(const slot<Index, T>& of) {
+  return of.value;
+}
+
+template <std::size_t Index, class T>
+DEVARRAY_FN constexpr T& slot_at(slot<Index, T>& of) {
+  return of.value;
+}
+
+/// Stands for the element type of an operand that has no memory, and whose value is its offset.
+struct position {};
+
+template <class T>
+using operand_value_t = std::conditional_t<std::is_same_v<T, position>, std::int64_t, T>;
+
+/// The next operand's element.
+template <class T>
+struct input {
+  using value_type = operand_value_t<T>;
+  using operand_types = type_list<T>;
+
+  template <std::size_t First, class Values>
+  DEVARRAY_FN value_type evaluate(const Values& values) const {
+    return values.template get<First>();
+  }
+};
+
+template <class Formula>
+inline constexpr bool is_plain_input = false;
+template <class T>
+inline constexpr bool is_plain_input<input<T>> = !std::is_same_v<T, position>;
+
+/// The same value for every element.
+template <class T>
+struct constant {
+  using value_type = T;
+  using operand_types = type_list<>;
+
+  T value;
+
+  template <std::size_t First, class Values>
+  DEVARRAY_FN T evaluate(const Values& /*values*/) const {
+    return value;
+  }
+};
+
+template <class Formula>
+inline constexpr std::size_t operand_count = Formula::operand_types::size;
+
+/// How many operands the formulas before the one at `Index` have.
+template <std::size_t Index, class... Formulas>
+inline constexpr std::size_t operands_before = [] {
+  std::size_t seen = 0;
+  std::size_t count = 0;
+  ((count += ++seen <= Index ? operand_count<Formulas> : 0), ...);
+  return count;
+}();
+
+/// A scalar operation on the values of other formulas.
+template <class Op, class... Args>
+struct applied {
+  using value_type =
+      std::remove_cvref_t<std::invoke_result_t<const Op&, typename Args::value_type...>>;
+  using operand_types = decltype((type_list<>{} + ... + typename Args::operand_types{}));
+
+  Op op;
+  slots<Args...> args;
+
+  template <std::size_t First, class Values>
+  DEVARRAY_FN value_type evaluate(const Values& values) const {
+    return call<First>(values, std::index_sequence_for<Args...>{});
+  }
+
+ private:
+  template <std::size_t First, class Values, std::size_t... Index>
+  DEVARRAY_FN value_type call([[maybe_unused]] const Values& values,
+                              std::index_sequence<Index...> /*indices*/) const {
+    return op(
+        slot_at<Index>(args).template evaluate<First + operands_before<Index, Args...>>(values)...);
+  }
+};
+
+/// A reducer is what a reduction does with a formula's values. It has the types `accumulator` and
+/// `result_type`, and `identity()`, `as_total(value)`, `combine(a, b)` and `finish(accumulator)`.
+/// Back ends may reorder and regroup, so `combine` must commute and associate.
+///
+/// This one carries on from the partial results of another.
+template <class Reducer>
+struct merging : Reducer {
+  using accumulator = typename Reducer::accumulator;
+
+  DEVARRAY_FN accumulator as_total(const accumulator& partial) const { return partial; }
+};
+
+}  // namespace devarray::detail
