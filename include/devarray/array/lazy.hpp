@@ -23,15 +23,25 @@ class host_array;
 }  // namespace devarray::inline DEVARRAY_ABI
 
 namespace devarray::detail {
-
 struct array_tag {};
+}  // namespace devarray::detail
 
-/// An array, a view or an expression.
+namespace devarray::inline DEVARRAY_ABI {
+
+/// An array, a view or an expression: what a generic function takes.
 template <class X>
-concept array_like = std::is_base_of_v<array_tag, std::remove_cvref_t<X>>;
+concept array_like = std::is_base_of_v<detail::array_tag, std::remove_cvref_t<X>>;
 
+/// The element type of an array, a view or an expression, or of a reference to one.
 template <class X>
 using value_type_t = typename std::remove_cvref_t<X>::value_type;
+
+}  // namespace devarray::inline DEVARRAY_ABI
+
+namespace devarray::detail {
+
+using devarray::array_like;
+using devarray::value_type_t;
 
 /// Each operand broadcasts to `shape`.
 template <class Formula>
