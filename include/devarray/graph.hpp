@@ -37,6 +37,7 @@ class graph {
         detach_(detail::operand_record::overlapping(target, is_result));
       }
     }
+    if (recorded_->before_launch) recorded_->before_launch->run();
     const detail::queue_ref& queue = detail::current_queue();
     for (const detail::graph_buffer& each : recorded_->buffers) {
       if (each.written.empty()) {

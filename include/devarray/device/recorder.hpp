@@ -46,6 +46,8 @@ class recorder {
   virtual const region& frozen(const operand_record& outside, const region& source) = 0;
   /// Takes ownership.
   virtual void add_step(graph_step* step) = 0;
+  /// A step that the host runs before each launch, or null. Random draws keep theirs here.
+  virtual std::unique_ptr<graph_step>& before_launch() = 0;
 
   const int64_t id;  // Above 0, and never used twice.
   /// Whether the next `count_launch()` is for work that the host has put off as a step.

@@ -31,6 +31,7 @@ struct recorded_graph {
   int device = 0;
   std::vector<graph_buffer> buffers;
   std::vector<std::unique_ptr<graph_step>> steps;
+  std::unique_ptr<graph_step> before_launch;
   stream captured;
   std::optional<backend::capture> work;
 };
@@ -137,6 +138,8 @@ class recording final : public recorder {
     std::unique_ptr<graph_step> owned(step);
     graph_.steps.push_back(std::move(owned));
   }
+
+  std::unique_ptr<graph_step>& before_launch() override { return graph_.before_launch; }
 
  private:
   struct outsider {
