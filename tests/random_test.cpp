@@ -1,12 +1,15 @@
-// The generator: NumPy's bits, one stream on every back end, and the right distributions.
+// The generator: NumPy's bits, one sequence on every back end, and the right distributions.
+#include <devarray/graph.hpp>
 #include <devarray/random.hpp>
 
 #include "support/conformance.hpp"
 
 #include <cstring>
+#include <functional>
 #include <map>
 #include <numbers>
 #include <numeric>
+#include <optional>
 #include <set>
 
 using da::dims;
@@ -189,15 +192,17 @@ TEST_CASE("values do not depend on how a draw is cut into calls") {
 }
 
 TEST_CASE("any window of a draw can be made alone") {
-  da::detail::random_stream stream{{9}};
-  stream.take<uint32_t>(3);
-  stream.take<uint64_t>(6);
-  const auto drawn = stream.take<uint32_t>(40);  // Begins with the half word left over.
-  const auto whole = values(da::detail::generate<uint32_t>(drawn, 40));
+  da::detail::random_sequence sequence(9);
+  sequence.take<uint32_t>(3);
+  sequence.take<uint64_t>(6);
+  const auto window = [&](int first, int count) {
+    da::detail::random_sequence copy = sequence;
+    copy.set_window(first, 40);  // The whole draw begins with the half word left over.
+    return values(da::detail::generate<uint32_t>(copy.take<uint32_t>(count), count));
+  };
+  const auto whole = window(0, 40);
   for (int first = 0; first < 20; ++first) {
-    CHECK(values(da::detail::generate<uint32_t>(drawn.from(first), 19)) ==
-          std::vector(whole.begin() + first, whole.begin() + first + 19));
-    CHECK(drawn(first) == whole[static_cast<std::size_t>(first)]);
+    CHECK(window(first, 19) == std::vector(whole.begin() + first, whole.begin() + first + 19));
   }
 }
 
@@ -310,9 +315,105 @@ TEST_CASE("scalar parameters cost no transfer, and a refused draw moves nothing"
         }).transfers == 0);
   generator before = g;
   CHECK(message_of<da::value_error>([&] { g.exponential(da::array({1.0, 2.0, -3.0})); }) ==
-        "exponential: the scale must be 0 or more, not -3 (element 2)");
+        "exponential: the scale must be 0 or more, and fit the result's type, not -3 (element 2)");
   CHECK(message_of<da::value_error>([&] { g.integers<std::int8_t>(0, 300); }) ==
         "integers: low and high must bound a range of int8 that is not empty, not 0 and 300");
   CHECK_THROWS_AS(g.random(int64_t{1} << 50), da::out_of_memory);
   CHECK(values(g.random(3)) == values(before.random(3)));
+}
+
+TEST_CASE("uniform stays below its upper bound, where the sum would round up to it") {
+  generator g(10);
+  for (const float low : {100000.F, -100001.F}) {
+    const auto sample = values(g.uniform<float>(low, low + 1, 5000));
+    CHECK(*std::min_element(sample.begin(), sample.end()) == low);
+    CHECK(*std::max_element(sample.begin(), sample.end()) == std::nextafter(low + 1, low));
+  }
+  CHECK(values(g.uniform(0x1p53, 0x1p53 + 2, 50)) == doubles(50, 0x1p53));
+  CHECK(values(g.uniform(-5e-324, 0.0, 50)) == doubles(50, -5e-324));
+}
+
+TEST_CASE("a parameter that the result's type cannot hold is refused") {
+  generator g(11);
+  CHECK(message_of<da::value_error>([&] {
+          g.uniform<float>(100000001, 100000003);
+        }).ends_with("in the result's type, not 100000001 and 100000003"));
+  CHECK_THROWS_AS(g.uniform(int64_t{1} << 60, (int64_t{1} << 60) + 1), da::value_error);
+  CHECK_THROWS_AS(g.normal<float>(1e300, 1.0), da::value_error);
+  CHECK_THROWS_AS(g.normal<float>(0.0, 1e39), da::value_error);
+  CHECK_THROWS_AS(g.exponential<float>(1e39), da::value_error);
+  CHECK_THROWS_AS(g.choice(~uint64_t{0}), da::value_error);
+}
+
+TEST_CASE("launching a graph that draws equals the plain loop, for each method") {
+  using array = da::device_array<double>;
+  const auto items = da::arange<double>(7);
+  const std::vector<std::function<void(generator&, array&)>> steps{
+      [](generator& g, array& x) { x += g.standard_normal({7}); },
+      [](generator& g, array& x) { x += g.random<float>(7); },
+      [](generator& g, array& x) {
+        x += g.random(7);
+        x += g.normal<float>(0.1, 0.7, 7);
+        x += g.uniform(-0.3, 2.0, 7);
+        x += g.exponential(0.3, 7);
+        x += g.poisson(47.1, 7);
+        x += g.integers(0, (1LL << 31) + 1, 7);  // Rejects half of its bits.
+        x += g.choice(10, 7);
+      },
+      [&](generator& g, array& x) {
+        x += g.permutation(7);
+        x += g.choice(1000, 7, {.replace = false});
+        x += g.choice(items, 7, {.replace = false});
+        g.shuffle(x);
+      },
+      [](generator& g, array& x) {
+        generator copy = g;
+        x += copy.random(7);
+        x += generator(5).random(7);
+        x += g.random(7);
+        x += copy.random<float>(7);
+        g = std::move(copy);
+      },
+      [](generator& g, array& x) {
+        for (int i = 0; i < 65; ++i) x += g.random<float>(1);  // More than one table holds.
+      }};
+  for (std::size_t i = 0; i < steps.size(); ++i) {
+    CAPTURE(i);
+    generator plain(12);
+    generator recorded(12);
+    auto expected = da::zeros({7});
+    auto found = da::zeros({7});
+    const da::graph step([&] { steps[i](recorded, found); });
+    for (int launch = 0; launch < (i == 0 ? 100 : 9); ++launch) {
+      steps[i](plain, expected);
+      step.launch();
+      if (launch % 4 == 1)
+        CHECK(values(recorded.random<float>(3)) == values(plain.random<float>(3)));
+    }
+    CHECK(values(found) == values(expected));
+    CHECK(values(recorded.random<float>(5)) == values(plain.random<float>(5)));
+  }
+}
+
+TEST_CASE("a graph follows its generator, outlives it, and leaves its copies alone") {
+  const doubles expected = values(generator(13).random(4));
+  auto x = da::zeros({});
+  std::optional<generator> first(13);
+  const da::graph step([&, &g = *first] { x(da::ellipsis) = g.random(); });
+  const auto launched = [&] {
+    step.launch();
+    return x.item();
+  };
+  generator copy = *first;
+  CHECK(launched() == expected[0]);
+  CHECK(copy.random().item() == expected[0]);
+  {
+    generator moved = std::move(*first);
+    first.reset();
+    CHECK(moved.random().item() == expected[1]);
+    CHECK(launched() == expected[2]);
+    moved = generator(13);
+    CHECK(launched() == expected[0]);
+  }
+  CHECK(launched() == expected[1]);
 }

@@ -1,4 +1,4 @@
 // Random numbers, as in numpy.random.Generator: one seed gives the same values on every device.
 #pragma once
 
-#include <devarray/random/generator.hpp>
+#include <devarray/random/functions.hpp>

@@ -1,4 +1,4 @@
-// Random distributed arrays. Each rank computes only its own rows of the one stream.
+// Random distributed arrays. Each rank computes only its own rows of the one sequence.
 #pragma once
 
 #include <devarray/distributed/creation.hpp>
@@ -7,7 +7,7 @@
 namespace devarray::detail {
 
 struct generator_access {
-  static random_stream& stream_of(random::generator& source) { return source.stream_; }
+  static random_sequence& sequence_of(random::generator& source) { return source.sequence_; }
 };
 
 }  // namespace devarray::detail
@@ -69,23 +69,22 @@ class generator {
   }
 
  private:
-  /// A draw that throws leaves the stream where it was, on all ranks.
+  /// A draw that throws leaves the sequence where it was, on all ranks.
   template <class Draw>
   auto draw(std::string_view name, const dims& size, const Draw& values) {
     devarray::random::generator after = source_;
-    detail::random_stream& stream = detail::generator_access::stream_of(after);
-    const std::string call = detail::describe(name, " (seed ", stream.source.key, ")");
+    detail::random_sequence& sequence = detail::generator_access::sequence_of(after);
+    const std::string call = detail::describe(name, " (seed ", sequence.seed(), ")");
     auto result = detail::make_even(call, comm_, size, [&](const detail::row_partition& split) {
       const int64_t whole = detail::product(size);
       if (whole == 0) return values(after, split.local_shape());
-      stream.within = {split.rows().start * detail::product(split.shape_with(1)), whole};
-      // A rank with no rows draws one value and drops it, so that its stream moves on too.
+      sequence.set_window(split.rows().start * detail::product(split.shape_with(1)), whole);
+      // A rank with no rows draws one value and drops it, so that its sequence moves on too.
       const bool is_idle = split.rows().size() == 0;
       auto own = values(after, is_idle ? dims{1} : split.local_shape());
       if (is_idle) own = devarray::empty<detail::value_type_t<decltype(own)>>(split.local_shape());
       return own;
     });
-    stream.within = {};
     source_ = after;
     return result;
   }

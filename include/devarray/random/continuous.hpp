@@ -7,12 +7,34 @@
 
 namespace devarray::detail {
 
+/// The number just below `high`, or `high` itself if the bounds are equal.
 template <class Real>
-struct uniform_op {
-  DEVARRAY_FN Real operator()(bits_t<Real> bits, unfused<Real> low, unfused<Real> high) const {
-    return (low + ((high - low) * unit_value<Real>(bits))).value;
+struct highest_uniform_op {
+  DEVARRAY_FN Real operator()(Real low, Real high) const {
+    const bits_t<Real> top = to_bits(high);
+    const Real below =
+        blend(high > 0, from_bits<Real>(top - 1), from_bits<Real>((top | to_bits(-Real{0})) + 1));
+    return blend(low < high, below, high);
   }
 };
+
+template <class Real>
+struct uniform_op {
+  DEVARRAY_FN Real operator()(bits_t<Real> bits, unfused<Real> low, unfused<Real> high,
+                              Real highest) const {
+    const Real value = (low + ((high - low) * unit_value<Real>(bits))).value;
+    return value < highest ? value : highest;  // The sum can round up to `high`.
+  }
+};
+
+template <class Real, class Low, class High>
+auto uniform_values(const device_array<bits_t<Real>>& bits, const Low& low, const High& high) {
+  if constexpr (scalar<Low> && scalar<High>) {
+    return fuse(uniform_op<Real>{}, bits, low, high, highest_uniform_op<Real>{}(low, high));
+  } else {
+    return fuse(uniform_op<Real>{}, bits, low, high, fuse(highest_uniform_op<Real>{}, low, high));
+  }
+}
 
 /// 1 − `unit_value`, exactly. The 64-bit form avoids a conversion that would not vectorise.
 DEVARRAY_FN inline unfused<float> one_minus_unit(uint32_t bits) {
@@ -64,7 +86,7 @@ struct normal_op {
     number below;
   };
 
-  DEVARRAY_FN static ratio at_axes(bool first, ratio a, ratio b) {
+  DEVARRAY_FN static ratio choose(bool first, ratio a, ratio b) {
     return {blend(first, a.above.value, b.above.value), blend(first, a.below.value, b.below.value)};
   }
 
@@ -90,7 +112,7 @@ struct normal_op {
               polynomial(r, 1.0, 0.73700164250, 0.12021132975)};
     } else {
       const number far = depth - 5.0;
-      return at_axes(
+      return choose(
           depth.value <= 5,
           {polynomial(r, 1.42343711074968357734, 4.63033784615654529590, 5.76949722146069140550,
                       3.64784832476320460504, 1.27045825245236838258, 2.41780725177450611770e-1,
@@ -113,14 +135,14 @@ struct normal_op {
   /// `depth` is the root of minus the logarithm of the tail's probability.
   DEVARRAY_FN Real operator()(bits_t<Real> bits, Real depth, number mean, number deviation) const {
     const number q = 0.5 - tail_probability<Real>(bits);
-    const ratio size = at_axes(q.value <= Real(0.425), centre(q), tail(depth));
+    const ratio size = choose(q.value <= Real(0.425), centre(q), tail(depth));
     const bits_t<Real> sign = ~bits & to_bits(-Real{0});
     const Real z = from_bits<Real>(to_bits((size.above / size.below).value) ^ sign);
     return (mean + (deviation * z)).value;
   }
 };
 
-/// The root is a node of its own, for which the host has a vector routine.
+/// The square root is a separate step of the expression, so that the host can vectorise it.
 template <class Real, class Mean, class Deviation>
 auto normal_values(const device_array<bits_t<Real>>& bits, const Mean& mean,
                    const Deviation& deviation) {

@@ -2,8 +2,7 @@
 #pragma once
 
 #include <devarray/array.hpp>
-#include <devarray/kernel/for_each.hpp>
-#include <devarray/random/philox.hpp>
+#include <devarray/random/sequence.hpp>
 #include <devarray/scalar/bits.hpp>
 
 namespace devarray::detail {
@@ -32,16 +31,22 @@ struct fill_from_block {
 
   draw<bits> drawn;
   int64_t count;
-  bits first;
 
   DEVARRAY_FN void operator()(int64_t block, T* out) const {
+    // Two calls, so that outside a graph the host's loop computes Philox's round keys only once.
+    if (drawn.recorded == nullptr) return fill(drawn.fixed, block, out);
+    fill(*drawn.recorded, block, out);
+  }
+
+  DEVARRAY_FN void fill(draw_start at, int64_t block, T* out) const {
     const philox_block found =
-        drawn.source.block((drawn.start / per_block) + static_cast<uint64_t>(block));
-    const int64_t base = (block * per_block) - static_cast<int64_t>(drawn.start % per_block);
+        at.source.block((at.start / per_block) + static_cast<uint64_t>(block));
+    const int64_t base = (block * per_block) - static_cast<int64_t>(at.start % per_block);
     if (base > 0 && base + per_block <= count) {
       for (unsigned k = 0; k < per_block; ++k) out[base + k] = unit_value<T>(found.part<bits>(k));
       return;
     }
+    const auto first = static_cast<bits>(at.first_bits);
     for (unsigned k = 0; k < per_block; ++k) {
       const int64_t i = base + k;
       if (i >= 0 && i < count) out[i] = unit_value<T>(i == 0 ? first : found.part<bits>(k));
@@ -49,20 +54,22 @@ struct fill_from_block {
   }
 };
 
-/// The `unit_value` of a draw's first elements. For a window, pass `drawn.from(index)`.
+/// The `unit_value` of a draw's first elements.
 template <class T>
 device_array<T> generate(const draw<bits_t<T>>& drawn, const dims& shape) {
   constexpr unsigned per_block = draw<bits_t<T>>::per_block;
   auto result = empty<T>(shape);
   if (const int64_t count = result.size(); count > 0) {
-    const auto skipped = static_cast<int64_t>(drawn.start % per_block);
-    devarray::for_each({ceil_div(skipped + count, per_block)},
-                       fill_from_block<T>{drawn, count, drawn(0)}, result);
+    // A launch of a graph may start anywhere in the first block.
+    const auto skipped = static_cast<int64_t>(
+        drawn.recorded != nullptr ? per_block - 1 : drawn.fixed.start % per_block);
+    devarray::for_each({ceil_div(skipped + count, per_block)}, fill_from_block<T>{drawn, count},
+                       result);
   }
   return result;
 }
 
-/// Evaluates the expression `transform(bits)`, over the bits themselves if its values fit there.
+/// Evaluates the expression `transform(bits)`. It overwrites the bits if its type has their size.
 template <class T, class Bits, class Transform>
 device_array<T> transform_draw(const draw<Bits>& drawn, const dims& shape,
                                const Transform& transform) {
@@ -71,6 +78,25 @@ device_array<T> transform_draw(const draw<Bits>& drawn, const dims& shape,
       sizeof(T) == sizeof(Bits) ? access::region_of(bits) : allocate_region(shape, sizeof(T));
   store(result, to_lazy(transform(bits)));
   return adopt<T>(result);
+}
+
+template <class T>
+constexpr bool require_real_draw() {
+  static_assert(one_of<T, float, double>, "draw float or double, then convert with .astype<T>()");
+  return one_of<T, float, double>;
+}
+
+/// The same for real values, from the next elements of a sequence.
+template <class T, class Transform>
+device_array<T> draw_reals(random_sequence& sequence, const dims& shape,
+                           const Transform& transform) {
+  if constexpr (require_real_draw<T>()) {
+    return sequence.undo_on_error([&] {
+      return transform_draw<T>(sequence.take<bits_t<T>>(product(shape)), shape, transform);
+    });
+  } else {
+    return {};
+  }
 }
 
 }  // namespace devarray::detail

@@ -1,11 +1,12 @@
 // The parameters of a distribution, scalars or arrays: their shape, and the rules that they obey.
 #pragma once
 
+#include <devarray/array/format.hpp>
 #include <devarray/random/discrete.hpp>
 #include <devarray/reduce.hpp>
 
 #include <optional>
-#include <sstream>
+#include <string>
 #include <string_view>
 
 namespace devarray::detail {
@@ -49,6 +50,7 @@ auto parameter_as(const X& x) {
   }
 }
 
+/// The index where the rule is broken, and otherwise the largest integer.
 template <class Rule>
 struct breach_index {
   Rule rule;
@@ -59,12 +61,15 @@ struct breach_index {
   }
 };
 
+/// A parameter's value at an index, with all its digits.
 template <class X>
-auto parameter_at(const X& x, const dims& shape, int64_t index) {
+std::string parameter_text(const X& x, const dims& shape, int64_t index) {
   if constexpr (array_like<X>) {
-    return +broadcast_to(readable(x), shape).reshape({-1})(index).item();
+    return parameter_text(broadcast_to(readable(x), shape).reshape({-1})(index).item(), {}, 0);
+  } else if constexpr (std::integral<X>) {
+    return std::to_string(+x);
   } else {
-    return +x;
+    return format_scalar(convert<double>(x), float_kind_of<default_type_t<X>>(), false, false);
   }
 }
 
@@ -82,25 +87,44 @@ void require_parameters(std::string_view message, const Rule& rule, const First&
   } else if (rule(first, rest...)) {
     return;
   }
-  std::ostringstream values;
-  values << parameter_at(first, shape, index);
-  ((values << " and " << parameter_at(rest, shape, index)), ...);
-  if (!shape.empty()) values << " (element " << index << ")";
-  fail<value_error>(message, ", not ", values.str());
+  std::string values = parameter_text(first, shape, index);
+  ((values += " and " + parameter_text(rest, shape, index)), ...);
+  if (!shape.empty()) values += " (element " + std::to_string(index) + ")";
+  fail<value_error>(message, ", not ", values);
 }
 
-/// As in NumPy, NaN passes and −0 does not.
-struct scale_rule {
-  template <class Real>
-  DEVARRAY_FN bool operator()(Real scale) const {
-    return std::isnan(scale) || !std::signbit(scale);
+/// A finite parameter must stay finite as a `Real`.
+template <class Real>
+struct range_rule {
+  template <class Given>
+  DEVARRAY_FN bool operator()(Given given) const {
+    return std::isfinite(convert<compute_t<Real>>(given)) || !std::isfinite(convert<double>(given));
   }
 };
 
+/// As in NumPy, NaN passes and −0 does not.
+template <class Real>
+struct scale_rule {
+  template <class Given>
+  DEVARRAY_FN bool operator()(Given given) const {
+    const auto scale = convert<double>(given);
+    return std::isnan(scale) || (!std::signbit(scale) && range_rule<Real>{}(given));
+  }
+};
+
+/// Bounds that differ must still differ as `Real`s, or no value would lie between them.
+template <class Real>
 struct interval_rule {
-  template <class Real>
-  DEVARRAY_FN bool operator()(Real low, Real high) const {
-    return low <= high && std::isfinite(high - low);
+  template <class Low, class High>
+  DEVARRAY_FN bool operator()(Low low, High high) const {
+    const auto from = convert<compute_t<Real>>(low);
+    const auto to = convert<compute_t<Real>>(high);
+    if (!std::isfinite(to - from)) return false;
+    if constexpr (std::integral<Low> && std::integral<High>) {
+      return from < to || static_cast<__int128_t>(low) == static_cast<__int128_t>(high);
+    } else {
+      return from < to || convert<double>(low) == convert<double>(high);
+    }
   }
 };
 

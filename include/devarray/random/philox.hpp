@@ -1,11 +1,10 @@
-// Philox 4×64-10 (Salmon, Moraes, Dror and Shaw, 2011), and the stream that NumPy makes of it.
+// Philox 4×64-10 (Salmon, Moraes, Dror and Shaw, 2011), and the sequence of bits that NumPy makes
+// of it.
 #pragma once
 
 #include <devarray/core/config.hpp>
 
 #include <cstdint>
-#include <optional>
-#include <utility>
 
 namespace devarray::detail {
 
@@ -53,75 +52,39 @@ struct philox {
 
   /// NumPy steps the counter before its first block.
   DEVARRAY_FN philox_block block(uint64_t index) const { return (*this)({{index + 1, 0, 0, 0}}); }
+
+  /// The word or half word at a place in the sequence.
+  template <class Bits>
+  DEVARRAY_FN Bits at(uint64_t place) const {
+    constexpr unsigned per_block = philox_block::count<Bits>;
+    return block(place / per_block).template part<Bits>(static_cast<unsigned>(place % per_block));
+  }
 };
 
-/// A stretch of the stream, in words or half words. Any element can be had without the others, so
-/// a draw can be made in windows, on any number of devices.
+/// Where a draw lies in the sequence, counted in words or in half words.
+struct draw_start {
+  philox source;
+  uint64_t start;        ///< Element i is at `start + i`, except for element 0.
+  uint64_t first_place;  ///< Of element 0: earlier than `start` if it is a half left over.
+  uint64_t first_bits;   ///< What is at `first_place`.
+};
+
+/// A stretch of the sequence. Any element can be had without the others, so a draw can be made in
+/// parts, on any number of devices.
 template <class Bits>
 struct draw {
   static constexpr unsigned per_block = philox_block::count<Bits>;
 
-  philox source;
-  uint64_t start;        ///< The place of element 0, counted in `Bits`.
-  uint64_t first_place;  ///< Where element 0 really is: earlier, if it is a half left over.
-
-  DEVARRAY_FN uint64_t place(int64_t index) const {
-    return index == 0 ? first_place : start + static_cast<uint64_t>(index);
-  }
-
-  DEVARRAY_FN Bits operator()(int64_t index) const {
-    const uint64_t at = place(index);
-    return source.block(at / per_block).template part<Bits>(static_cast<unsigned>(at % per_block));
-  }
+  draw_start fixed;
+  /// In a graph, the start that replaces `fixed`. It is on the device, and is new at each launch.
+  const draw_start* recorded;
 
   /// Further bits that belong to one element alone, for methods that reject. They come from
-  /// counters that the stream never reaches, so a rejection moves no other element.
+  /// counters that the sequence never reaches, so a rejection moves no other element.
   DEVARRAY_FN philox_block extra(int64_t index, uint64_t attempt) const {
-    return source({{place(index), attempt, 0, sizeof(Bits)}});
-  }
-
-  /// The draw that begins at element `index` of this one.
-  draw from(int64_t index) const {
-    return {source, start + static_cast<uint64_t>(index), place(index)};
-  }
-};
-
-/// How far a generator has come. As in NumPy, the unused half of a word waits for the next 32-bit
-/// draw, whatever is drawn in between.
-struct random_stream {
-  philox source;
-  uint64_t next_word = 0;
-  std::optional<uint64_t> spare_half{};
-
-  /// Makes a draw the part, from element `first` on, of one of `whole` elements, unless that is 0.
-  struct window {
-    int64_t first = 0;
-    int64_t whole = 0;
-  };
-  window within{};
-
-  template <class Bits>
-  draw<Bits> take(int64_t count) {
-    return within.whole > 0 ? take_all<Bits>(within.whole).from(within.first)
-                            : take_all<Bits>(count);
-  }
-
-  template <class Bits>
-  draw<Bits> take_all(int64_t count) {
-    const auto wanted = static_cast<uint64_t>(count);
-    if constexpr (sizeof(Bits) == 8) {
-      const uint64_t start = std::exchange(next_word, next_word + wanted);
-      return {source, start, start};
-    } else {
-      const uint64_t start = (2 * next_word) - (spare_half ? 1 : 0);
-      const draw<Bits> taken{source, start, spare_half.value_or(start)};
-      if (count > 0) {
-        const uint64_t end = start + wanted;
-        next_word = (end + 1) / 2;
-        spare_half = end % 2 == 1 ? std::optional(end) : std::nullopt;
-      }
-      return taken;
-    }
+    const draw_start at = recorded != nullptr ? *recorded : fixed;
+    const uint64_t place = index == 0 ? at.first_place : at.start + static_cast<uint64_t>(index);
+    return at.source({{place, attempt, 0, sizeof(Bits)}});
   }
 };
 

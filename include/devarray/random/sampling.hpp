@@ -24,9 +24,9 @@ struct probabilities {
 };
 
 template <class T, class Bits, class Low, class High>
-device_array<T> bounded_integers(random_stream& stream, const dims& shape, const Low& low,
+device_array<T> bounded_integers(random_sequence& sequence, const dims& shape, const Low& low,
                                  const High& high, bool endpoint) {
-  const draw<Bits> drawn = stream.take<Bits>(product(shape));
+  const draw<Bits> drawn = sequence.take<Bits>(product(shape));
   return transform_draw<T>(drawn, shape, [&](const auto& bits) {
     return fuse(bounded_op<T, Bits>{drawn, endpoint}, bits, flat_indices(shape),
                 parameter_as<uint64_t>(low), parameter_as<uint64_t>(high));
@@ -35,30 +35,30 @@ device_array<T> bounded_integers(random_stream& stream, const dims& shape, const
 
 /// As in NumPy, a range that fits half a word takes no more.
 template <class T, class Low, class High>
-device_array<T> random_integers(random_stream& stream, const dims& shape, const Low& low,
+device_array<T> random_integers(random_sequence& sequence, const dims& shape, const Low& low,
                                 const High& high, bool endpoint) {
   if constexpr (scalar<Low> && scalar<High>) {
     const auto from = static_cast<uint64_t>(low);
     const auto to = static_cast<uint64_t>(high);
     if constexpr (sizeof(T) == 8) {
       if (to - from - (endpoint ? 0 : 1) > std::numeric_limits<uint32_t>::max()) {
-        return bounded_integers<T, uint64_t>(stream, shape, from, to, endpoint);
+        return bounded_integers<T, uint64_t>(sequence, shape, from, to, endpoint);
       }
     }
-    return bounded_integers<T, uint32_t>(stream, shape, from, to, endpoint);
+    return bounded_integers<T, uint32_t>(sequence, shape, from, to, endpoint);
   } else {
-    return bounded_integers<T, uint64_t>(stream, shape, low, high, endpoint);
+    return bounded_integers<T, uint64_t>(sequence, shape, low, high, endpoint);
   }
 }
 
 /// The order of `count` random words.
 template <class Index>
-device_array<Index> random_order(random_stream& stream, Index count) {
+device_array<Index> random_order(random_sequence& sequence, Index count) {
   using word = std::make_unsigned_t<Index>;
-  return argsort(generate<word>(stream.take<word>(count), {count}));
+  return argsort(generate<word>(sequence.take<word>(count), {count}));
 }
 
-/// Step t of Fisher and Yates's shuffle swaps the places t and `targets[t]`. What it picks is found
+/// Step t of Fisher and Yates's shuffle swaps the places t and `targets[t]`. What it takes is found
 /// by following those swaps backwards, with no array of the whole population.
 struct undo_swaps {
   static constexpr int64_t cost = 128;
@@ -82,10 +82,10 @@ struct undo_swaps {
 };
 
 template <class Index>
-device_array<Index> distinct_indices(random_stream& stream, Index population, Index count) {
-  if (count > population / 4) return random_order(stream, population)(slice(count));
+device_array<Index> distinct_indices(random_sequence& sequence, Index population, Index count) {
+  if (count > population / 4) return random_order(sequence, population)(slice(count));
   const auto all_steps = flat_indices({count});
-  const auto targets = random_integers<Index>(stream, {count}, all_steps, population, false);
+  const auto targets = random_integers<Index>(sequence, {count}, all_steps, population, false);
   const device_array<Index> steps = argsort(targets);
   return fuse(undo_swaps{read_pointer(targets), read_pointer(steps), count}, all_steps);
 }
@@ -94,7 +94,7 @@ struct probability_rule {
   DEVARRAY_FN bool operator()(double p) const { return p >= 0; }
 };
 
-/// Integers add up to the same totals in any order, and so on any device.
+/// Probabilities become integers, whose totals are the same in any order and so on any device.
 struct probability_to_ticks {
   DEVARRAY_FN int64_t operator()(double p) const { return static_cast<int64_t>(p * 0x1p62); }
 };
@@ -105,9 +105,9 @@ struct bits_to_tick {
   }
 };
 
-/// Taking items one by one, by weight, gives the order in which exponential clocks of those rates
-/// ring. This is the logarithm of the time, which no small weight can overflow.
-struct ringing_time {
+/// Sorting exponential waiting times whose rates are the weights gives the same order as taking
+/// items one by one, by weight. This is the time's logarithm, which no small weight can overflow.
+struct log_waiting_time {
   static constexpr int64_t cost = 72;
 
   DEVARRAY_FN double operator()(uint64_t bits, double p) const {
@@ -119,11 +119,11 @@ struct ringing_time {
 };
 
 template <class Index>
-device_array<Index> weighted_indices(random_stream& stream, Index population, const dims& shape,
+device_array<Index> weighted_indices(random_sequence& sequence, Index population, const dims& shape,
                                      const probabilities& given, bool replace) {
   using word = std::make_unsigned_t<Index>;
   // NOLINTNEXTLINE(*-optional-access): only called with some.
-  const device_view<const promote_t<double, Index>> p = given.values.value();
+  const device_view<const dependent_t<double, Index>> p = given.values.value();
   if (p.shape() != dims{population}) {
     fail<shape_error>("choice: probabilities of shape ", p.shape(), " for a population of ",
                       population);
@@ -135,32 +135,41 @@ device_array<Index> weighted_indices(random_stream& stream, Index population, co
   const Index count = product(shape);
   if (replace) {
     const auto ends = cumsum(fuse(probability_to_ticks{}, p));
-    const auto bits = generate<word>(stream.take<word>(count), shape);
+    const auto bits = generate<word>(sequence.take<word>(count), shape);
     return searchsorted(ends, fuse(bits_to_tick{}, bits, ends(-1)), {.side = side::right});
   }
   if (const Index possible = sum(p > 0).item(); possible < count) {
     fail<value_error>("choice: cannot take ", count, " without replacement when only ", possible,
                       " probabilities are not zero");
   }
-  const auto bits = generate<word>(stream.take<word>(population), p.shape());
-  return argsort(fuse(ringing_time{}, bits, p).eval())(slice(count)).reshape(shape);
+  const auto bits = generate<word>(sequence.take<word>(population), p.shape());
+  return argsort(fuse(log_waiting_time{}, bits, p).eval())(slice(count)).reshape(shape);
+}
+
+/// A count of items as an index. Refuses an unsigned one that is too large for that.
+template <std::integral Count>
+int64_t population_of(std::string_view operation, Count count) {
+  if (!fits<int64_t>(count)) {
+    fail<value_error>(operation, ": a population of ", +count, " is out of range for int64");
+  }
+  return static_cast<int64_t>(count);
 }
 
 template <class Index>
-device_array<Index> chosen_indices(random_stream& stream, Index population, const dims& shape,
+device_array<Index> chosen_indices(random_sequence& sequence, Index population, const dims& shape,
                                    const probabilities& p, bool replace) {
   const Index count = checked_size(shape);
   if (population < 0 || (count > 0 && population < (replace ? 1 : count))) {
     fail<value_error>("choice: cannot take ", count, " from a population of ", population,
                       replace ? "" : " without replacement");
   }
-  if (p.values) return weighted_indices(stream, population, shape, p, replace);
-  if (replace) return random_integers<Index>(stream, shape, 0, population, false);
-  return distinct_indices(stream, population, count).reshape(shape);
+  if (p.values) return weighted_indices(sequence, population, shape, p, replace);
+  if (replace) return random_integers<Index>(sequence, shape, 0, population, false);
+  return distinct_indices(sequence, population, count).reshape(shape);
 }
 
 template <class T>
-struct pick_op {
+struct gather_op {
   const T* values;
   int64_t stride;
 
@@ -171,8 +180,8 @@ struct pick_op {
 
 /// `take`, for indices that need no check and so no wait.
 template <class T>
-device_array<T> picked(const device_view<const T>& x, const device_array<int64_t>& indices,
-                       int axis) {
+device_array<T> take_unchecked(const device_view<const T>& x, const device_array<int64_t>& indices,
+                               int axis) {
   layout others{x.shape(), x.strides()};
   others.shape.erase(axis);
   others.strides.erase(axis);
@@ -182,7 +191,7 @@ device_array<T> picked(const device_view<const T>& x, const device_array<int64_t
     others.strides.insert(axis + k, 0);
     spread.insert(axis + k, indices.shape(k));
   }
-  return fuse(pick_op<T>{read_pointer(x), x.strides()[axis]}, positions(others),
+  return fuse(gather_op<T>{read_pointer(x), x.strides()[axis]}, positions(others),
               indices.reshape(spread));
 }
 
