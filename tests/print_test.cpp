@@ -62,3 +62,7 @@ TEST_CASE("a summary transfers only what it shows") {
   std::ostringstream() << square;
   CHECK((da::counters() - before).bytes_to_host == 6 * 6 * 8);
 }
+
+TEST_CASE("splitting a number into digits stops at the end of its text") {
+  CHECK(da::detail::decimal::of(std::numeric_limits<double>::infinity()).digits == "inf");
+}

@@ -55,10 +55,10 @@ struct decimal {
                                 .ptr;
     decimal result;
     const char* c = text;
-    for (; *c != 'e'; ++c) {
+    for (; c != end && *c != 'e'; ++c) {
       if (*c != '.') result.digits += *c;
     }
-    std::from_chars(c + (c[1] == '+' ? 2 : 1), end, result.exponent);
+    if (c != end) std::from_chars(c + (c[1] == '+' ? 2 : 1), end, result.exponent);
     return result;
   }
 

@@ -94,7 +94,7 @@ class npz_file {
   /// Reads one array, as `da::load` does.
   template <class T>
   device_array<detail::device_type_t<T>> load(const std::string& name) const {
-    detail::zip_member_reader member = archive_.open(name);
+    auto member = archive_.open<detail::dependent_t<void, T>>(name);
     auto array = detail::read_npy<detail::device_type_t<T>>(member);
     member.finish();
     return array;

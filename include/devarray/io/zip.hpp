@@ -34,6 +34,9 @@ inline zip_handle open_zip(const std::string& context, const std::string& path, 
 }
 
 /// Reads one member, and checks that it is as long as the archive says and has its checksum.
+/// A template, because g++ 16 guesses the targets of virtual calls, and would then make a program
+/// that reads only .npy files need libzip.
+template <class Unused>
 class zip_member_reader final : public byte_reader {
  public:
   zip_member_reader(const std::string& context, zip_t* archive, const zip_stat_t& member)
@@ -77,7 +80,8 @@ class zip_reader {
   /// The members' names without ".npy".
   const std::vector<std::string>& names() const { return names_; }
 
-  zip_member_reader open(const std::string& name) const {
+  template <class Unused>
+  zip_member_reader<Unused> open(const std::string& name) const {
     const auto found = std::find(names_.begin(), names_.end(), name);
     if (found == names_.end()) fail<io_error>(context_, ": no array ", excerpt(name), choices());
     if (std::find(found + 1, names_.end(), name) != names_.end()) {

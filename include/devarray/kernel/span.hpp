@@ -9,6 +9,13 @@
 #include <cstdint>
 #include <type_traits>
 
+// Indexing that checks has symbols of its own, which no file without the check can replace.
+#ifdef DEVARRAY_CHECK_BOUNDS
+#define DEVARRAY_INDEXING [[gnu::abi_tag("checked")]] DEVARRAY_FN
+#else
+#define DEVARRAY_INDEXING DEVARRAY_FN
+#endif
+
 namespace devarray::inline DEVARRAY_ABI {
 
 /// A kernel's view of an array: strided, trivially copyable, and owning nothing. Indices count
@@ -37,7 +44,7 @@ class span {
 
   /// The element at one index for each axis.
   template <class... Index>
-  DEVARRAY_FN T& operator()(Index... index) const {
+  DEVARRAY_INDEXING T& operator()(Index... index) const {
     static_assert(sizeof...(Index) == Rank, "give a span one index for each of its axes");
     static_assert((std::integral<Index> && ...), "a span's indices are integers: use static_cast");
     int64_t offset = 0;
@@ -47,7 +54,7 @@ class span {
   }
   /// The same as `s(index)`, for a span with one axis.
   template <class Index>
-  DEVARRAY_FN T& operator[](Index index) const {
+  DEVARRAY_INDEXING T& operator[](Index index) const {
     return (*this)(index);
   }
 
@@ -70,7 +77,7 @@ class span {
   template <class, int>
   friend class span;
 
-  DEVARRAY_FN int64_t step(int axis, int64_t index) const {
+  DEVARRAY_INDEXING int64_t step(int axis, int64_t index) const {
 #ifdef DEVARRAY_CHECK_BOUNDS
     if (index < 0 || index >= extents_[axis]) {
       detail::backend::index_out_of_range(index, axis, extents_[axis]);
@@ -87,3 +94,5 @@ class span {
 };
 
 }  // namespace devarray::inline DEVARRAY_ABI
+
+#undef DEVARRAY_INDEXING

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <devarray/array/elementwise.hpp>
+#include <devarray/math/plain_names.hpp>
 #include <devarray/scalar/ops/arithmetic.hpp>
 #include <devarray/scalar/ops/comparison.hpp>
 #include <devarray/scalar/ops/floating.hpp>

@@ -90,6 +90,13 @@ void sort_by_bytes(Key* keys, Key* spare, int64_t count) {
   if (from != keys) std::copy_n(from, count, keys);
 }
 
+// The two sorters differ in layout, so each has symbols of its own, and one program can hold both.
+#ifdef DEVARRAY_HIGHWAY
+inline namespace with_highway {
+#else
+inline namespace without_highway {
+#endif
+
 /// One thread's means to sort. A template, so that only programs which sort need the library.
 template <class Key>
 class serial_sorter {
@@ -126,4 +133,5 @@ class serial_sorter {
 #endif
 };
 
+}  // namespace with_highway, or without_highway
 }  // namespace devarray::detail::backend

@@ -40,7 +40,7 @@ struct warp_reply {
 class block_scheduler {
  public:
   [[gnu::always_inline]] static block_scheduler& current() {
-    if (this_block.scheduler == nullptr) take_over();
+    if (this_block.scheduler == nullptr) take_over(best_switcher());
     return *this_block.scheduler;
   }
 
@@ -66,20 +66,20 @@ class block_scheduler {
  private:
   static constexpr unsigned max_threads = 1024;
 
-  [[gnu::noinline]] static void take_over() {
+  [[gnu::noinline]] static void take_over(const stack_switcher& offered) {
     if (this_block.run_thread == nullptr) {
       fail<launch_error>("barriers and warp functions work only in a kernel run by da::launch");
     }
     static thread_local block_scheduler scheduler;
-    scheduler.begin_block();
+    scheduler.begin_block(offered);
     this_block.scheduler = &scheduler;
     this_block.finish = [] { scheduler.finish_block(); };
   }
 
-  void begin_block() {
+  void begin_block(const stack_switcher& offered) {
     const unsigned count = blockDim.x * blockDim.y * blockDim.z;
     thread_ = first_ = threadIdx.x + (blockDim.x * (threadIdx.y + (blockDim.y * threadIdx.z)));
-    prepare_fibers(count - first_);
+    prepare_fibers(offered, count - first_);
     if (!(shape_ == blockDim)) number_threads(count);
     warps_ = (count + warp_size - 1) / warp_size;
     for (unsigned warp = 0; warp < warps_; ++warp) {
@@ -92,14 +92,16 @@ class block_scheduler {
     running_ = fibers_.data();
   }
 
-  /// Fibers serve block after block, unless an error left them in the middle of a kernel.
-  void prepare_fibers(unsigned count) {
-    if (!idle_) {
+  /// Fibers serve block after block, unless an error left them in the middle of a kernel, or this
+  /// kernel's file offers a faster way to switch.
+  void prepare_fibers(const stack_switcher& offered, unsigned count) {
+    if (!idle_ || (offered.is_fast && !switcher_.is_fast)) {
+      switcher_ = offered;
       fibers_ = std::vector<fiber>(max_threads);
       started_ = 1;
     }
     idle_ = false;
-    for (; started_ < count; ++started_) fibers_[started_].start<run_fiber>(started_);
+    for (; started_ < count; ++started_) fibers_[started_].start<run_fiber>(switcher_, started_);
   }
 
   void number_threads(unsigned count) {
@@ -147,7 +149,7 @@ class block_scheduler {
 
   [[gnu::always_inline]] void resume(fiber& next) {
     fiber& running = *std::exchange(running_, &next);
-    if (&running != &next) running.switch_to(next);
+    if (&running != &next) running.switch_to(switcher_, next);
   }
 
   [[noreturn, gnu::noinline]] void rethrow() {
@@ -251,6 +253,7 @@ class block_scheduler {
 
   static unsigned lowest(unsigned lanes) { return static_cast<unsigned>(std::countr_zero(lanes)); }
 
+  stack_switcher switcher_{};
   std::vector<fiber> fibers_;  // For thread `first_` and those after it.
   unsigned started_ = 0;
   bool idle_ = false;

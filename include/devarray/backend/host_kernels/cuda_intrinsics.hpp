@@ -1,6 +1,7 @@
 // CUDA's common arithmetic intrinsics for the host back end.
 #pragma once
 
+#include <devarray/backend/host_kernels/yielding_number.hpp>
 #include <devarray/scalar/dtype.hpp>
 
 // These two put every overload in the global namespace; otherwise abs(-1.5f) would be 1.
@@ -31,6 +32,16 @@ constexpr T reverse_bits(T value) {
   return reversed;
 }
 
+/// As in CUDA, a NaN is ignored.
+template <class T>
+constexpr T lesser_number(T a, T b) {
+  return b < a || a != a ? b : a;  // NOLINT(misc-redundant-expression)
+}
+template <class T>
+constexpr T greater_number(T a, T b) {
+  return b > a || a != a ? b : a;  // NOLINT(misc-redundant-expression)
+}
+
 /// sin(pi (x + quarter_turns / 2)), exact at the multiples of a half.
 inline double sine_of_half_turns(double x, int quarter_turns) {
   int quadrant = 0;
@@ -47,30 +58,26 @@ T __ldg(const T* address) {
   return *address;
 }
 
-// Plain functions for equal types, so that they win over std::min under `using namespace std`.
-#define DEVARRAY_MIN_MAX(T, is_nan)                               \
-  constexpr T min(T a, T b) { return b < a || (is_nan) ? b : a; } \
-  constexpr T max(T a, T b) { return b > a || (is_nan) ? b : a; }
-DEVARRAY_MIN_MAX(int, false)
-DEVARRAY_MIN_MAX(unsigned, false)
-DEVARRAY_MIN_MAX(long, false)
-DEVARRAY_MIN_MAX(unsigned long, false)
-DEVARRAY_MIN_MAX(long long, false)
-DEVARRAY_MIN_MAX(unsigned long long, false)
-DEVARRAY_MIN_MAX(float, __builtin_isnan(a))
-DEVARRAY_MIN_MAX(double, __builtin_isnan(a))
+#define DEVARRAY_EXTREME(name, T, pick)                                                           \
+  constexpr T name(devarray::detail::backend::same_rank<T> a,                                     \
+                   devarray::detail::backend::up_to_rank<T> b) {                                  \
+    return devarray::detail::backend::pick(a.value, b.value);                                     \
+  }                                                                                               \
+  constexpr T name(devarray::detail::backend::lower_rank<T> a,                                    \
+                   devarray::detail::backend::same_rank<T> b) {                                   \
+    return devarray::detail::backend::pick(a.value, b.value);                                     \
+  }
+#define DEVARRAY_MIN_MAX(T) DEVARRAY_EXTREME(min, T, lesser_number) DEVARRAY_EXTREME(max, T, greater_number)
+DEVARRAY_MIN_MAX(int)
+DEVARRAY_MIN_MAX(unsigned)
+DEVARRAY_MIN_MAX(long)
+DEVARRAY_MIN_MAX(unsigned long)
+DEVARRAY_MIN_MAX(long long)
+DEVARRAY_MIN_MAX(unsigned long long)
+DEVARRAY_MIN_MAX(float)
+DEVARRAY_MIN_MAX(double)
 #undef DEVARRAY_MIN_MAX
-
-template <class A, class B>
-  requires std::is_arithmetic_v<A> && std::is_arithmetic_v<B> && (!std::is_same_v<A, B>)
-constexpr auto min(A a, B b) {
-  return min(static_cast<decltype(a + b)>(a), static_cast<decltype(a + b)>(b));
-}
-template <class A, class B>
-  requires std::is_arithmetic_v<A> && std::is_arithmetic_v<B> && (!std::is_same_v<A, B>)
-constexpr auto max(A a, B b) {
-  return max(static_cast<decltype(a + b)>(a), static_cast<decltype(a + b)>(b));
-}
+#undef DEVARRAY_EXTREME
 
 constexpr int __popc(unsigned x) { return std::popcount(x); }
 constexpr int __popcll(unsigned long long x) { return std::popcount(x); }
@@ -155,30 +162,19 @@ inline float __fmaf_rn(float a, float b, float c) { return std::fma(a, b, c); }
 inline double __fma_rn(double a, double b, double c) { return std::fma(a, b, c); }
 inline float __frsqrt_rn(float x) { return static_cast<float>(1 / std::sqrt(double{x})); }
 constexpr float __fdividef(float a, float b) { return a / b; }
-constexpr float __saturatef(float x) { return min(max(x, 0.F), 1.F); }
+constexpr float __saturatef(float x) { return x > 0 ? devarray::detail::backend::lesser_number(x, 1.F) : 0; }
 
-// Templates, which give way to the plain functions of these names in newer C libraries.
-template <class = void>
-double rsqrt(double x) {
-  return 1 / std::sqrt(x);
+inline double rsqrt(devarray::detail::backend::any_number<double> x) { return 1 / std::sqrt(x.value); }
+inline float rsqrtf(devarray::detail::backend::any_number<float> x) { return __frsqrt_rn(x.value); }
+inline double sinpi(devarray::detail::backend::any_number<double> x) {
+  return devarray::detail::backend::sine_of_half_turns(x.value, 0);
 }
-template <class = void>
-float rsqrtf(float x) {
-  return __frsqrt_rn(x);
+inline double cospi(devarray::detail::backend::any_number<double> x) {
+  return devarray::detail::backend::sine_of_half_turns(x.value, 1);
 }
-template <class = void>
-double sinpi(double x) {
-  return devarray::detail::backend::sine_of_half_turns(x, 0);
+inline float sinpif(devarray::detail::backend::any_number<float> x) {
+  return static_cast<float>(devarray::detail::backend::sine_of_half_turns(x.value, 0));
 }
-template <class = void>
-double cospi(double x) {
-  return devarray::detail::backend::sine_of_half_turns(x, 1);
-}
-template <class = void>
-float sinpif(float x) {
-  return static_cast<float>(sinpi(x));
-}
-template <class = void>
-float cospif(float x) {
-  return static_cast<float>(cospi(x));
+inline float cospif(devarray::detail::backend::any_number<float> x) {
+  return static_cast<float>(devarray::detail::backend::sine_of_half_turns(x.value, 1));
 }

@@ -1,6 +1,7 @@
-// A stack to run on, and switching between such stacks: Boost.Context's, or else ucontext's.
+// A stack to run on, and switching between such stacks.
 #pragma once
 
+#include <devarray/backend/host_kernels/stack_switcher.hpp>
 #include <devarray/core/error.hpp>
 
 #include <sys/mman.h>
@@ -8,26 +9,16 @@
 
 #include <cstddef>
 
-#ifdef DEVARRAY_BOOST_CONTEXT
-// The layer beneath boost::context::fiber, whose switches cannot be shown to AddressSanitizer.
-#include <boost/context/detail/fcontext.hpp>
-#else
-#include <ucontext.h>
-#endif
-
-#ifdef __SANITIZE_ADDRESS__
-#define DEVARRAY_ADDRESS_SANITIZER 1
-#elif defined(__has_feature)
-#if __has_feature(address_sanitizer)
-#define DEVARRAY_ADDRESS_SANITIZER 1
-#endif
-#endif
-
-#ifdef DEVARRAY_ADDRESS_SANITIZER
-#include <sanitizer/asan_interface.h>
-#endif
-
 namespace devarray::detail::backend {
+
+// AddressSanitizer's hooks, which are null without it. It must hear of every switch if any file of
+// the program uses it, which no macro of this file can tell.
+[[gnu::weak]] void sanitizer_start_switch(void** fake_stack, const void* bottom, std::size_t bytes)
+    __asm__("__sanitizer_start_switch_fiber");
+[[gnu::weak]] void sanitizer_finish_switch(void* fake_stack, const void** bottom, std::size_t* bytes)
+    __asm__("__sanitizer_finish_switch_fiber");
+[[gnu::weak]] void sanitizer_unpoison(const volatile void* bottom, std::size_t bytes)
+    __asm__("__asan_unpoison_memory_region");
 
 /// Address space for a stack, of which only the touched pages take memory.
 class fiber_stack {
@@ -39,9 +30,7 @@ class fiber_stack {
   fiber_stack& operator=(const fiber_stack&) = delete;
   ~fiber_stack() {
     if (mapping_ == nullptr) return;
-#ifdef DEVARRAY_ADDRESS_SANITIZER
-    __asan_unpoison_memory_region(bottom(), bytes);
-#endif
+    if (sanitizer_unpoison != nullptr) sanitizer_unpoison(bottom(), bytes);
     munmap(mapping_, page() + bytes);
     __atomic_fetch_sub(&count, 1, __ATOMIC_RELAXED);
   }
@@ -71,75 +60,48 @@ class fiber_stack {
 };
 
 /// A suspended line of execution. One that was never started stands for the system's own thread.
-/// Destroying a fiber does not unwind its stack.
+/// Destroying a fiber does not unwind its stack. Fibers that meet must use the same switcher.
 class fiber {
  public:
   /// Makes the next switch to this fiber call `Entry`, which must never return.
   template <void (*Entry)()>
-  void start(std::size_t number) {
+  void start(const stack_switcher& switcher, std::size_t number) {
     stack_.allocate();
     // Stacks whose tops are a whole number of pages apart would share a few cache sets.
     bottom_ = stack_.bottom();
     size_ = fiber_stack::bytes - (number * 320 % 4096);
-#ifdef DEVARRAY_BOOST_CONTEXT
-    context_ = boost::context::detail::make_fcontext(
-        stack_.bottom() + size_, size_, [](boost::context::detail::transfer_t from) {
-          static_cast<fiber*>(from.data)->context_ = from.fctx;
-          end_switch(nullptr);
-          Entry();
-        });
-#else
-    getcontext(&context_);
-    context_.uc_stack.ss_sp = stack_.bottom();
-    context_.uc_stack.ss_size = size_;
-    context_.uc_link = nullptr;
-    void (*const enter)() = [] {
-      end_switch(nullptr);
+    context_ = switcher.prepare(stack_.bottom() + size_, size_, [](stack_arrival arrival) {
+      fiber& left = note_suspended(arrival);
+      if (sanitizer_finish_switch != nullptr) {
+        sanitizer_finish_switch(nullptr, &left.bottom_, &left.size_);
+      }
       Entry();
-    };
-    makecontext(&context_, enter, 0);
-#endif
+    });
   }
 
   /// Suspends this fiber, which must be the running one, and runs `next`.
   /// Inlined, because the processor mispredicts every return that follows a switch.
-  [[gnu::always_inline]] void switch_to(fiber& next) {
-    void* const fake_stack = begin_switch(next);
-#ifdef DEVARRAY_BOOST_CONTEXT
-    const auto from = boost::context::detail::jump_fcontext(next.context_, this);
-    static_cast<fiber*>(from.data)->context_ = from.fctx;
-#else
-    swap(next);
-#endif
-    end_switch(fake_stack);
+  [[gnu::always_inline]] void switch_to(const stack_switcher& switcher, const fiber& next) {
+    if (sanitizer_start_switch != nullptr) return switch_under_sanitizer(switcher, next);
+    note_suspended(switcher.jump(next.context_, this));
   }
 
  private:
-#ifdef DEVARRAY_ADDRESS_SANITIZER
-  static inline constinit thread_local fiber* leaving = nullptr;
+  [[gnu::always_inline]] static fiber& note_suspended(stack_arrival arrival) {
+    fiber& left = *static_cast<fiber*>(arrival.message);
+    left.context_ = arrival.suspended;
+    return left;
+  }
 
-  [[gnu::no_sanitize_address]] void* begin_switch(const fiber& next) {
+  [[gnu::cold, gnu::noinline, gnu::no_sanitize_address]] void switch_under_sanitizer(
+      const stack_switcher& switcher, const fiber& next) {
     void* fake_stack = nullptr;
-    leaving = this;
-    __sanitizer_start_switch_fiber(&fake_stack, next.bottom_, next.size_);
-    return fake_stack;
+    sanitizer_start_switch(&fake_stack, next.bottom_, next.size_);
+    fiber& left = note_suspended(switcher.jump(next.context_, this));
+    sanitizer_finish_switch(fake_stack, &left.bottom_, &left.size_);
   }
-  static void end_switch(void* fake_stack) {
-    __sanitizer_finish_switch_fiber(fake_stack, &leaving->bottom_, &leaving->size_);
-  }
-#else
-  static void* begin_switch(const fiber& /*next*/) { return nullptr; }
-  static void end_switch(void* /*fake_stack*/) {}
-#endif
 
-#ifdef DEVARRAY_BOOST_CONTEXT
-  boost::context::detail::fcontext_t context_ = nullptr;
-#else
-  // Apart from the kernel, which the compiler would otherwise treat as if it called setjmp.
-  [[gnu::noinline]] void swap(const fiber& next) { swapcontext(&context_, &next.context_); }
-
-  ucontext_t context_{};
-#endif
+  void* context_ = nullptr;
   fiber_stack stack_;
   const void* bottom_ = nullptr;
   std::size_t size_ = 0;
