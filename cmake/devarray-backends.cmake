@@ -6,6 +6,8 @@ endif()
 cmake_policy(VERSION 3.22...3.31)
 
 include("${CMAKE_CURRENT_LIST_DIR}/devarray-libraries.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/devarray-settings.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/devarray-sources.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/devarray-target.cmake")
 
 set(DEVARRAY_BACKEND auto CACHE STRING "auto (CUDA if nvcc and a GPU are found), cuda or host")
@@ -41,14 +43,12 @@ function(_devarray_add_cuda)
 
   _devarray_add_backend(cuda)
   set_target_properties(devarray::cuda PROPERTIES DEVARRAY_NVCC "${CUDAToolkit_NVCC_EXECUTABLE}")
-  set(flags ${DEVARRAY_NVCC_FLAGS})
+  # Not the feature cuda_std_20, which CMake refuses in directories where CUDA is not enabled.
+  set(flags ${DEVARRAY_NVCC_FLAGS} -std=c++20)
   if(CMAKE_VERSION VERSION_LESS 3.25.2)  # It does not know that nvcc has C++20.
-    list(APPEND flags -std=c++20)
     # Without these it refuses a project that requires CMAKE_CXX_STANDARD 20.
     set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20 CACHE INTERNAL "")
     set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20 CACHE INTERNAL "")
-  else()
-    target_compile_features(devarray::cuda INTERFACE cuda_std_20)
   endif()
   target_compile_options(devarray::cuda INTERFACE "$<$<COMPILE_LANGUAGE:CUDA>:${flags}>")
 

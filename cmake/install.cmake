@@ -11,10 +11,8 @@ install(TARGETS devarray_headers EXPORT devarray-headers INCLUDES DESTINATION ${
 install(EXPORT devarray-headers NAMESPACE devarray:: DESTINATION ${package_dir})
 write_basic_package_version_file(devarray-config-version.cmake
                                  COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
-install(FILES cmake/devarray-config.cmake cmake/devarray-backends.cmake
-              cmake/devarray-libraries.cmake cmake/devarray-target.cmake
-              "${PROJECT_BINARY_DIR}/devarray-config-version.cmake"
-        DESTINATION ${package_dir})
+install(DIRECTORY cmake/ DESTINATION ${package_dir} FILES_MATCHING PATTERN "devarray-*.cmake")
+install(FILES "${PROJECT_BINARY_DIR}/devarray-config-version.cmake" DESTINATION ${package_dir})
 
 function(install_pkgconfig pkgconfig_name pkgconfig_compiler pkgconfig_cflags pkgconfig_libs)
   file(RELATIVE_PATH pkgconfig_to_headers

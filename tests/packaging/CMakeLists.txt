@@ -20,6 +20,7 @@ foreach(backend IN LISTS backends)
   add_trial(${backend} packages)
   add_trial(${backend} documented_commands)
   add_trial(${backend} fast_math)
+  add_trial(${backend} settings)
 endforeach()
 
 # Unoptimised, so that the linker merges every function that has the same name in two files.

@@ -29,3 +29,14 @@ configure_devarray() {
 use_cuda_runtime() {
   [[ -z ${CUDA_RUNTIME:-} ]] || export NVCC_APPEND_FLAGS="-cudart ${CUDA_RUNTIME,,}"
 }
+
+# configure_project SOURCE [CMAKE_ARGUMENT...]: configures a user's project in ./build.
+configure_project() {
+  cmake -S "$1" -B build -DDEVARRAY_BACKEND="$backend" -DCMAKE_EXPORT_COMPILE_COMMANDS=ON \
+    ${CUDA_RUNTIME:+"-DCMAKE_CUDA_RUNTIME_LIBRARY=$CUDA_RUNTIME"} --no-warn-unused-cli "${@:2}" 2>&1 | tee log
+}
+
+build_without_warnings() {
+  cmake --build build 2>&1 | tee -a log
+  if grep -E 'CMake.* Warning|warning( #[0-9D-]+| )?:' log; then fail "the user got a warning"; fi
+}

@@ -24,17 +24,15 @@ case $way in
 esac
 
 cp -r "$here/consumer" .
-cmake -S consumer -B build -DWAY="$way" -DFROM="$from" -DVERSION="$VERSION" \
-  -DDEVARRAY_BACKEND="$backend" ${CUDA_RUNTIME:+"-DCMAKE_CUDA_RUNTIME_LIBRARY=$CUDA_RUNTIME"} \
-  -DCMAKE_EXPORT_COMPILE_COMMANDS=ON --no-warn-unused-cli 2>&1 | tee log
-cmake --build build 2>&1 | tee -a log
+configure_project consumer -DWAY="$way" -DFROM="$from" -DVERSION="$VERSION"
+build_without_warnings
 output=$(build/app)
 [[ $output == "$backend 1317" ]] || fail "the program printed: $output"
 
 grep -q "devarray: using the $backend back end" log || fail "CMake did not name the back end"
-if grep -E 'CMake.* Warning|warning( #[0-9D-]+| )?:' log; then fail "the user got a warning"; fi
 if grep -E -- '-Wall|-Wconversion|fast.math' build/compile_commands.json; then fail "flags leaked"; fi
 [[ $(grep -c '"file"' build/compile_commands.json) == 1 ]] || fail "more than the program was built"
+grep -q '"file": ".*/consumer/main.cpp"' build/compile_commands.json || fail "the source is not listed"
 [[ $(ctest --test-dir build -N) == *"Total Tests: 0"* ]] || fail "the user got our tests"
 grep -q '^CMAKE_BUILD_TYPE:STRING=$' build/CMakeCache.txt || fail "the user's build type changed"
 
