@@ -7,7 +7,8 @@
 #elif defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__
 #error "devarray needs NaN and infinity: remove -ffinite-math-only, -ffast-math or -Ofast"
 #elif defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__) || defined(__NO_SIGNED_ZEROS__)
-#error "devarray needs exact arithmetic: remove -Ofast, -ffast-math, -funsafe-math-optimizations, \
+#error \
+    "devarray needs exact arithmetic: remove -Ofast, -ffast-math, -funsafe-math-optimizations, \
 -fassociative-math, -freciprocal-math or -fno-signed-zeros"
 #elif defined(__GCC_IEC_559_COMPLEX) && __GCC_IEC_559_COMPLEX < __GCC_IEC_559
 #error "devarray needs full complex arithmetic: remove -fcx-limited-range or -fcx-fortran-rules"

@@ -22,18 +22,18 @@ concept built_in = (std::is_arithmetic_v<T> && ...);
 // Outside `devarray`, so that calls within the library do not see it either.
 namespace devarray_plain_names {
 
-#define DEVARRAY_UNARY(name, standard)   \
-  template <devarray::detail::scalar X>                    \
-    requires devarray::detail::built_in<X>                 \
-  DEVARRAY_FN constexpr auto name(X x) { \
-    return standard(x);                  \
+#define DEVARRAY_UNARY(name, standard)     \
+  template <devarray::detail::scalar X>    \
+    requires devarray::detail::built_in<X> \
+  DEVARRAY_FN constexpr auto name(X x) {   \
+    return standard(x);                    \
   }
 
-#define DEVARRAY_BINARY(name, standard)       \
-  template <devarray::detail::scalar A, devarray::detail::scalar B>               \
-    requires devarray::detail::built_in<A, B>                   \
-  DEVARRAY_FN constexpr auto name(A a, B b) { \
-    return standard(a, b);                    \
+#define DEVARRAY_BINARY(name, standard)                             \
+  template <devarray::detail::scalar A, devarray::detail::scalar B> \
+    requires devarray::detail::built_in<A, B>                       \
+  DEVARRAY_FN constexpr auto name(A a, B b) {                       \
+    return standard(a, b);                                          \
   }
 
 DEVARRAY_UNARY(abs, std::abs)

@@ -58,16 +58,17 @@ T __ldg(const T* address) {
   return *address;
 }
 
-#define DEVARRAY_EXTREME(name, T, pick)                                                           \
-  constexpr T name(devarray::detail::backend::same_rank<T> a,                                     \
-                   devarray::detail::backend::up_to_rank<T> b) {                                  \
-    return devarray::detail::backend::pick(a.value, b.value);                                     \
-  }                                                                                               \
-  constexpr T name(devarray::detail::backend::lower_rank<T> a,                                    \
-                   devarray::detail::backend::same_rank<T> b) {                                   \
-    return devarray::detail::backend::pick(a.value, b.value);                                     \
+#define DEVARRAY_EXTREME(name, T, pick)                          \
+  constexpr T name(devarray::detail::backend::same_rank<T> a,    \
+                   devarray::detail::backend::up_to_rank<T> b) { \
+    return devarray::detail::backend::pick(a.value, b.value);    \
+  }                                                              \
+  constexpr T name(devarray::detail::backend::lower_rank<T> a,   \
+                   devarray::detail::backend::same_rank<T> b) {  \
+    return devarray::detail::backend::pick(a.value, b.value);    \
   }
-#define DEVARRAY_MIN_MAX(T) DEVARRAY_EXTREME(min, T, lesser_number) DEVARRAY_EXTREME(max, T, greater_number)
+#define DEVARRAY_MIN_MAX(T) \
+  DEVARRAY_EXTREME(min, T, lesser_number) DEVARRAY_EXTREME(max, T, greater_number)
 DEVARRAY_MIN_MAX(int)
 DEVARRAY_MIN_MAX(unsigned)
 DEVARRAY_MIN_MAX(long)
@@ -162,9 +163,13 @@ inline float __fmaf_rn(float a, float b, float c) { return std::fma(a, b, c); }
 inline double __fma_rn(double a, double b, double c) { return std::fma(a, b, c); }
 inline float __frsqrt_rn(float x) { return static_cast<float>(1 / std::sqrt(double{x})); }
 constexpr float __fdividef(float a, float b) { return a / b; }
-constexpr float __saturatef(float x) { return x > 0 ? devarray::detail::backend::lesser_number(x, 1.F) : 0; }
+constexpr float __saturatef(float x) {
+  return x > 0 ? devarray::detail::backend::lesser_number(x, 1.F) : 0;
+}
 
-inline double rsqrt(devarray::detail::backend::any_number<double> x) { return 1 / std::sqrt(x.value); }
+inline double rsqrt(devarray::detail::backend::any_number<double> x) {
+  return 1 / std::sqrt(x.value);
+}
 inline float rsqrtf(devarray::detail::backend::any_number<float> x) { return __frsqrt_rn(x.value); }
 inline double sinpi(devarray::detail::backend::any_number<double> x) {
   return devarray::detail::backend::sine_of_half_turns(x.value, 0);

@@ -13,12 +13,14 @@ namespace devarray::detail::backend {
 
 // AddressSanitizer's hooks, which are null without it. It must hear of every switch if any file of
 // the program uses it, which no macro of this file can tell.
-[[gnu::weak]] void sanitizer_start_switch(void** fake_stack, const void* bottom, std::size_t bytes)
-    __asm__("__sanitizer_start_switch_fiber");
-[[gnu::weak]] void sanitizer_finish_switch(void* fake_stack, const void** bottom, std::size_t* bytes)
-    __asm__("__sanitizer_finish_switch_fiber");
-[[gnu::weak]] void sanitizer_unpoison(const volatile void* bottom, std::size_t bytes)
-    __asm__("__asan_unpoison_memory_region");
+[[gnu::weak]] void sanitizer_start_switch(
+    void** fake_stack, const void* bottom,
+    std::size_t bytes) __asm__("__sanitizer_start_switch_fiber");
+[[gnu::weak]] void sanitizer_finish_switch(
+    void* fake_stack, const void** bottom,
+    std::size_t* bytes) __asm__("__sanitizer_finish_switch_fiber");
+[[gnu::weak]] void sanitizer_unpoison(const volatile void* bottom,
+                                      std::size_t bytes) __asm__("__asan_unpoison_memory_region");
 
 /// Address space for a stack, of which only the touched pages take memory.
 class fiber_stack {

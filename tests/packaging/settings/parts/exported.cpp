@@ -1,7 +1,8 @@
 // A shared library that exports one function, and compiles only with its project's settings.
 #include <devarray/core/config.hpp>
 
-#if !defined(FROM_DEBUG_FLAGS) || !defined(FROM_TARGET) || !defined(FROM_SOURCE) || !defined(_OPENMP)
+#if !defined(FROM_DEBUG_FLAGS) || !defined(FROM_TARGET) || !defined(FROM_SOURCE) || \
+    !defined(_OPENMP)
 #error "a setting was lost"
 #endif
 
