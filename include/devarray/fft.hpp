@@ -2,9 +2,4 @@
 #pragma once
 
 #include <devarray/array.hpp>
-#include <devarray/fft/cosine.hpp>
-#include <devarray/fft/frequencies.hpp>
-#include <devarray/fft/lengths.hpp>
-#include <devarray/fft/nufft.hpp>
-#include <devarray/fft/plan_cache.hpp>
-#include <devarray/fft/transforms.hpp>
+#include <devarray/fft/functions.hpp>

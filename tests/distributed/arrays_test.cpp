@@ -2,6 +2,7 @@
 #include "ranks.hpp"
 
 #include <devarray/fft.hpp>
+#include <devarray/graph.hpp>
 
 #include <algorithm>
 #include <numeric>
@@ -60,6 +61,14 @@ TEST_CASE("random numbers do not depend on the ranks") {
   check_rows(split.uniform(2, 3, {5}), whole.uniform(2, 3, {5}));
   check_rows(split.exponential(2, {5}), whole.exponential(2, {5}));
   check_rows(split.poisson(40, {9}), whole.poisson(40, {9}));
+
+  auto drawn = dist::empty<float>(world(), {5});
+  const da::graph step([&] { drawn(_) = split.random<float>({5}); });
+  for (int launch = 0; launch < 3; ++launch) {
+    step.launch();
+    check_rows(drawn, whole.random<float>({5}));
+  }
+  check_rows(split.random<float>({3}), whole.random<float>({3}));
 }
 
 TEST_CASE("expressions take scalars, whole arrays and distributed ones") {

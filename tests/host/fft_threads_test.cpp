@@ -1,4 +1,4 @@
-// FFTs beside the program's own use of OpenMP and FFTW, and at sizes that only the host reaches.
+// FFTs beside the program's own use of OpenMP, and at sizes that only the host reaches.
 #include <devarray/fft.hpp>
 
 #include "support/arrays.hpp"
@@ -26,15 +26,6 @@ TEST_CASE("transforms plan and run inside a parallel region") {
 #pragma omp parallel for num_threads(4) reduction(+ : total)
   for (int task = 0; task < 16; ++task) total += error_at(64 + (task / 4));
   CHECK(total < 1e-6);
-}
-
-TEST_CASE("planning keeps the thread count that the program gave FFTW") {
-  REQUIRE(fftw_init_threads() != 0);
-  fftw_plan_with_nthreads(7);
-  da::fft::clear_plan_cache();
-  da::fft::fft(da::to_device(spectrum(12)));
-  CHECK(fftw_planner_nthreads() == 7);
-  fftw_plan_with_nthreads(1);
 }
 
 TEST_CASE("long transforms, which are split, agree with FFTW's own") {

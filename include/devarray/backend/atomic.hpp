@@ -7,6 +7,13 @@
 
 namespace devarray::detail::backend {
 
+/// Whether threads that scatter should add atomically, rather than take turns over the output.
+#ifdef DEVARRAY_CUDA
+inline constexpr bool atomics_are_cheap = true;
+#else
+inline constexpr bool atomics_are_cheap = false;
+#endif
+
 template <class T>
 DEVARRAY_FN T atomic_add(T* address, T value) {
 #ifdef __CUDA_ARCH__

@@ -1,8 +1,12 @@
-// The FFT primitive.
+// The FFT primitive: the class `fft_plan`.
 //
-// `fft_accepts(problem, real_size)` says whether the library takes a layout, as it always does with
-// up to `fft_max_rank` packed signal axes last. `fft_plan<Real>(problem, input, output)` plans
-// without touching either array, and any thread may then `execute` on its current stream.
+// - `accepts(problem)` says whether the library takes a layout. It always takes up to `max_axes`
+//   packed signal axes that come last.
+// - `set_resources(problem)` fills in the device and the threads, and clears what the library
+//   cannot use, so that equal problems can share a plan.
+// - `make<In, Out>(problem, input, output)` plans without touching either array, and compiles only
+//   what those element types need.
+// - `execute(input, output)` may then be called by any thread, and runs on its current stream.
 #pragma once
 
 #include <devarray/core/config.hpp>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <devarray/distributed/movement.hpp>
-#include <devarray/fft/transforms.hpp>
+#include <devarray/fft/functions.hpp>
 
 #include <utility>
 

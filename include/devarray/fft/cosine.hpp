@@ -1,25 +1,11 @@
 // SciPy's discrete cosine transforms, each as one FFT between a step before and a step after.
 #pragma once
 
+#include <devarray/array/creation.hpp>
 #include <devarray/fft/run.hpp>
 
 #include <cmath>
 #include <numbers>
-#include <optional>
-
-namespace devarray::fft {
-
-/// The options of `dct` and `idct`.
-struct dct_options {
-  integer type = 2;            ///< From 1 to 4.
-  std::optional<integer> n{};  ///< The length. The input is cut, or padded with zeros.
-  integer axis = -1;
-  devarray::fft::norm norm = devarray::fft::norm::backward;
-  /// Whether to weight the end points so that the matrix is orthogonal. By default, under `ortho`.
-  std::optional<bool> orthogonalize{};
-};
-
-}  // namespace devarray::fft
 
 namespace devarray::detail {
 
@@ -119,13 +105,13 @@ void run_cosine(const cosine_steps<Real>& steps, fft_kind kind, int64_t lines, c
   fft_for_each<int64_t, int64_t>(
       {lines, prepared.shape(1) * steps.step},
       cosine_pass<true, Real, In>{steps, input, n, prepared.data(), prepared.shape(1)});
-  const auto done = run_fft_over<Out>(job, std::move(prepared));
+  const auto done = transformed_in_place<Out>(job, std::move(prepared));
   fft_for_each<int64_t, int64_t>(
       {lines, n * steps.step},
       cosine_pass<false, Out, Real>{steps, done.data(), done.shape(1), output, n});
 }
 
-/// Type 4's second row follows the FFT; types 2 and 3 need only the first half of one row.
+/// Types 2 and 3 need n/2 + 1 factors. Type 4 needs n before its FFT, and another n after it.
 template <class Real>
 device_array<complex<Real>> cosine_twiddles(int type, int64_t n) {
   const double quarter = std::numbers::pi / 2 / static_cast<double>(n);
@@ -186,7 +172,8 @@ auto cosine_transform(std::string_view name, const X& x, const fft::dct_options&
   if constexpr (stored<X> && std::is_same_v<value_type_t<X>, T>) packed = readable(x);
   if (packed.shape() != job.shape || !packed.is_contiguous()) {
     const region buffer = allocate_region(job.shape, sizeof(T));
-    load_padded<T>(buffer, x, 1, false);
+    fill_padded(buffer, {.shape = x.shape(), .source = &x, .store = store_scaled_array<T, X>}, 1,
+                false);
     packed = view_of<const T>(buffer);
   }
   return cosine_of_packed(type, packed, axis,
@@ -195,19 +182,3 @@ auto cosine_transform(std::string_view name, const X& x, const fft::dct_options&
 }
 
 }  // namespace devarray::detail
-
-namespace devarray::fft {
-
-/// The discrete cosine transform along one axis, as in `scipy.fft`.
-template <detail::array_like X>
-auto dct(const X& x, const dct_options& how = {}) {
-  return detail::cosine_transform("dct", x, how, false);
-}
-
-/// The inverse of `dct` with the same options.
-template <detail::array_like X>
-auto idct(const X& x, const dct_options& how = {}) {
-  return detail::cosine_transform("idct", x, how, true);
-}
-
-}  // namespace devarray::fft

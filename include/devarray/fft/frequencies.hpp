@@ -30,13 +30,13 @@ device_array<T> bin_frequencies(std::string_view name, int64_t length, double sp
   return fuse(op, flat_indices({is_halved ? (length / 2) + 1 : length})).eval();
 }
 
-/// Swaps the two halves of each axis, by evaluating each corner block in its new place.
+/// Swaps the two halves of each axis, by evaluating each corner in its new place.
 template <array_like X>
 auto swap_halves(std::string_view name, const X& x, const axis_list& given, bool is_inverse) {
   const dims axes = given.resolve(name, x.ndim());
   const region result = allocate_region(x.shape(), sizeof(value_type_t<X>));
   for (unsigned corner = 0; corner < 1U << axes.size(); ++corner) {
-    const auto block = [&](layout of, bool is_target) {
+    const auto piece = [&](layout of, bool is_target) {
       for (std::size_t i = 0; i < axes.size(); ++i) {
         const int64_t length = of.shape[axes[i]];
         const int64_t front = is_inverse ? length / 2 : length - (length / 2);
@@ -48,38 +48,10 @@ auto swap_halves(std::string_view name, const X& x, const axis_list& given, bool
       return of;
     };
     auto value = to_lazy(x);
-    rearrange(value.operands, value.shape, [&](const layout& of) { return block(of, false); });
-    store(result.with(block(result.elements, true)), value);
+    rearrange(value.operands, value.shape, [&](const layout& of) { return piece(of, false); });
+    store(result.with(piece(result.elements, true)), value);
   }
   return adopt<value_type_t<X>>(result);
 }
 
 }  // namespace devarray::detail
-
-namespace devarray::fft {
-
-/// The frequency of each bin of `fft`, for `n` samples that are `d` apart.
-template <class T = double>
-device_array<T> fftfreq(integer n, double d = 1) {
-  return detail::bin_frequencies<T>("fftfreq", n, d, false);
-}
-
-/// The frequency of each bin of `rfft`, for `n` samples that are `d` apart.
-template <class T = double>
-device_array<T> rfftfreq(integer n, double d = 1) {
-  return detail::bin_frequencies<T>("rfftfreq", n, d, true);
-}
-
-/// Moves the zero frequency to the middle of the axes, by default all.
-template <detail::array_like X>
-auto fftshift(const X& x, const axis_list& axes = _) {
-  return detail::swap_halves("fftshift", x, axes, false);
-}
-
-/// The inverse of `fftshift`, from which it differs at odd lengths.
-template <detail::array_like X>
-auto ifftshift(const X& x, const axis_list& axes = _) {
-  return detail::swap_halves("ifftshift", x, axes, true);
-}
-
-}  // namespace devarray::fft

@@ -2,21 +2,10 @@
 #pragma once
 
 #include <devarray/fft/nufft_steps.hpp>
+#include <devarray/fft/run.hpp>
 
-#include <optional>
 #include <string_view>
 #include <utility>
-
-namespace devarray::fft {
-
-/// The options of the non-uniform transforms.
-struct nufft_options {
-  double eps = 1e-6;  ///< The relative error allowed: down to 1e-12, or 1e-6 in single precision.
-  std::optional<int> isign{};  ///< The exponent's sign: by default +1 for type 1, −1 for type 2.
-  int modeord = 0;  ///< 0 puts the modes in increasing order, and 1 in the order of `fft`.
-};
-
-}  // namespace devarray::fft
 
 namespace devarray::detail {
 
@@ -76,65 +65,42 @@ device_view<const T> nufft_argument(const X& x) {
   return contiguous<T>(x);
 }
 
-}  // namespace devarray::detail
-
-namespace devarray::fft {
-
-/// Points, sorted once for any number of transforms of either type between them and `modes`.
-/// Points are angles, with a period of 2π. The plan keeps its own copy, and threads may share it.
-template <class Real, int Rank = 1>
-class nufft_plan {
-  static_assert(detail::one_of<Real, float, double> && (Rank == 1 || Rank == 2),
-                "a nufft_plan is in float or double, and in 1 or 2 dimensions");
+/// The sorted points and the grid of a `nufft_plan`. In one dimension, `y` is the same as `x`.
+template <class Real, int Rank>
+class nufft_engine {
   using value = complex<Real>;
 
  public:
-  template <detail::array_like X>
-    requires(Rank == 1)
-  nufft_plan(const X& x, const dims& modes, const nufft_options& how = {})
-      : nufft_plan(how, modes, detail::nufft_argument<Real>(x), std::nullopt) {}
+  nufft_engine(const device_view<const Real>& x, const device_view<const Real>& y,
+               const dims& modes, const fft::nufft_options& how)
+      : options_(how),
+        modes_(modes),
+        width_(checked_nufft_width(x.shape(), y.shape(), modes, Rank, how,
+                                   std::is_same_v<Real, float>)),
+        grid_(modes, width_),
+        points_(grid_, x, y),
+        row_corrections_(Rank == 2 ? corrections(grid_.rows) : device_array<Real>()),
+        column_corrections_(corrections(grid_.columns)) {}
+  nufft_engine(const device_view<const Real>& x, const dims& modes, const fft::nufft_options& how)
+      : nufft_engine(x, x, modes, how) {}
 
-  /// `x` goes with the first axis of the modes, and `y` with the second.
-  template <detail::array_like X, detail::array_like Y>
-    requires(Rank == 2)
-  nufft_plan(const X& x, const Y& y, const dims& modes, const nufft_options& how = {})
-      : nufft_plan(how, modes, detail::nufft_argument<Real>(x), detail::nufft_argument<Real>(y)) {}
-
-  /// Type 1: f[k] = Σ c[j] exp(+i k·x[j]). Axes of `c` before its last are a batch.
-  template <detail::array_like C>
-  device_array<value> nufft1(const C& c) const {
-    const dims batch = detail::nufft_batch("nufft1", c.shape(), {points_.sorted.size()}, "points");
-    auto f = empty<value>(detail::with_last_axes(batch, modes_));
-    if (f.size() > 0) to_modes(detail::product(batch), detail::nufft_argument<value>(c), f);
+  device_array<value> type_1(const device_view<const value>& c) const {
+    const dims batch = nufft_batch("nufft1", c.shape(), {points_.sorted.size()}, "points");
+    auto f = empty<value>(with_last_axes(batch, modes_));
+    if (f.size() > 0) to_modes(product(batch), c, f);
     return f;
   }
 
-  /// Type 2: c[j] = Σ f[k] exp(−i k·x[j]). Axes of `f` before those of the modes are a batch.
-  template <detail::array_like F>
-  device_array<value> nufft2(const F& f) const {
-    const dims batch = detail::nufft_batch("nufft2", f.shape(), modes_, "modes");
-    auto c = empty<value>(detail::with_last_axes(batch, {points_.sorted.size()}));
-    if (c.size() > 0) to_points(detail::product(batch), detail::nufft_argument<value>(f), c);
+  device_array<value> type_2(const device_view<const value>& f) const {
+    const dims batch = nufft_batch("nufft2", f.shape(), modes_, "modes");
+    auto c = empty<value>(with_last_axes(batch, {points_.sorted.size()}));
+    if (c.size() > 0) to_points(product(batch), f, c);
     return c;
   }
 
  private:
-  using coordinates = device_view<const Real>;
-
-  nufft_plan(const nufft_options& how, const dims& modes, const coordinates& x,
-             const std::optional<coordinates>& y)
-      : options_(how),
-        modes_(modes),
-        width_(detail::checked_nufft_width(x.shape(), y.value_or(x).shape(), modes, Rank, how,
-                                           std::is_same_v<Real, float>)),
-        grid_(modes, width_),
-        points_(grid_, x, y.value_or(x)),
-        row_corrections_(Rank == 2 ? corrections(grid_.rows) : device_array<Real>()),
-        column_corrections_(corrections(grid_.columns)) {}
-
-  device_array<Real> corrections(const detail::nufft_axis& axis) const {
-    return detail::fuse(detail::nufft_correction<Real>(width_, axis.cells),
-                        detail::flat_indices({(axis.modes / 2) + 1}));
+  device_array<Real> corrections(const nufft_axis& axis) const {
+    return fuse(nufft_correction<Real>(width_, axis.cells), flat_indices({(axis.modes / 2) + 1}));
   }
 
   /// Calls `run(first, grids)` with zeroed grids for as many signals at a time as fit a bound.
@@ -149,36 +115,34 @@ class nufft_plan {
   }
 
   template <class Cell>
-  device_array<value> transformed(device_array<Cell> grids, int default_sign) const {
+  device_array<value> fft_of(device_array<Cell> grids, int default_sign) const {
     const bool is_forward = options_.isign.value_or(default_sign) < 0;
-    const detail::fft_job job{is_forward ? detail::fft_kind::forward : detail::fft_kind::backward,
-                              grids.shape(), Rank == 2 ? dims{1, 2} : dims{2}};
+    const fft_job job{is_forward ? fft_kind::forward : fft_kind::backward, grids.shape(),
+                      Rank == 2 ? dims{1, 2} : dims{2}};
     if constexpr (std::is_same_v<Cell, value>) {
-      return detail::run_fft_over<value>(job, std::move(grids));
+      return transformed_in_place<value>(job, std::move(grids));
     } else {
-      return detail::run_fft<value, value>(job, grids);
+      return transformed<value, value>(job, grids);
     }
   }
 
   template <bool IsIntoGrid>
   void move_modes(int64_t signals, const value* from, value* to) const {
-    detail::fft_for_each<int64_t, int64_t, int64_t>(
+    fft_for_each<int64_t, int64_t, int64_t>(
         {signals, grid_.rows.modes, grid_.columns.modes},
-        detail::move_modes<Real, Rank, IsIntoGrid>{grid_, options_.modeord == 1,
-                                                   row_corrections_.data(),
-                                                   column_corrections_.data(), from, to});
+        copy_modes<Real, Rank, IsIntoGrid>{grid_, options_.modeord == 1, row_corrections_.data(),
+                                           column_corrections_.data(), from, to});
   }
 
   void to_modes(int64_t signals, const device_view<const value>& c, device_array<value>& f) const {
     for_each_group<complex<double>>(signals, [&](int64_t first, auto grids) {
       const int64_t count = grids.shape(0);
-      detail::with_nufft_width<Real>(width_, [&]<int Width>(std::integral_constant<int, Width>) {
-        detail::spread_to_grid<Width>(grid_, points_, count,
-                                      detail::read_pointer(c) + (first * points_.sorted.size()),
-                                      grids.data());
+      with_nufft_width<Real>(width_, [&]<int Width>(std::integral_constant<int, Width>) {
+        spread_to_grid<Width>(grid_, points_, count,
+                              read_pointer(c) + (first * points_.sorted.size()), grids.data());
       });
-      const auto spectra = transformed(std::move(grids), 1);
-      move_modes<false>(count, spectra.data(), f.data() + (first * detail::product(modes_)));
+      const auto spectra = fft_of(std::move(grids), 1);
+      move_modes<false>(count, spectra.data(), f.data() + (first * product(modes_)));
     });
   }
 
@@ -186,60 +150,25 @@ class nufft_plan {
     const int64_t points = points_.sorted.size();
     for_each_group<value>(signals, [&](int64_t first, auto spectra) {
       const int64_t count = spectra.shape(0);
-      move_modes<true>(count, detail::read_pointer(f) + (first * detail::product(modes_)),
-                       spectra.data());
-      const auto grids = transformed(std::move(spectra), -1);
-      detail::with_nufft_width<Real>(width_, [&]<int Width>(std::integral_constant<int, Width>) {
-        detail::fft_for_each<int64_t, int64_t>({count, points},
-                                               detail::interpolate_points<Real, Rank, Width>{
-                                                   {grid_, points_},
-                                                   reinterpret_cast<const Real*>(grids.data()),
-                                                   c.data() + (first * points)});
+      move_modes<true>(count, read_pointer(f) + (first * product(modes_)), spectra.data());
+      const auto grids = fft_of(std::move(spectra), -1);
+      with_nufft_width<Real>(width_, [&]<int Width>(std::integral_constant<int, Width>) {
+        fft_for_each<int64_t, int64_t>(
+            {count, points},
+            interpolate_points<Real, Rank, Width>{{grid_, points_},
+                                                  reinterpret_cast<const Real*>(grids.data()),
+                                                  c.data() + (first * points)});
       });
     });
   }
 
-  nufft_options options_;
+  fft::nufft_options options_;
   dims modes_;
   int width_;
-  detail::nufft_grid<Rank> grid_;
-  detail::nufft_points<Rank> points_;
+  nufft_grid<Rank> grid_;
+  nufft_points<Rank> points_;
   device_array<Real> row_corrections_;
   device_array<Real> column_corrections_;
 };
 
-template <detail::array_like X>
-nufft_plan(const X&, const dims&, const nufft_options& = {})
-    -> nufft_plan<detail::fft_real_t<X>, 1>;
-template <detail::array_like X, detail::array_like Y>
-nufft_plan(const X&, const Y&, const dims&, const nufft_options& = {})
-    -> nufft_plan<detail::fft_real_t<X, Y>, 2>;
-
-/// From strengths `c` at the angles `x` to `modes` Fourier coefficients:
-/// f[k] = Σ c[j] exp(+i k x[j]), for k from −(modes / 2) up.
-template <detail::array_like X, detail::array_like C>
-auto nufft1(const X& x, const C& c, const dims& modes, const nufft_options& how = {}) {
-  return nufft_plan<detail::fft_real_t<X, C>, 1>(x, modes, how).nufft1(c);
-}
-
-/// In two dimensions: f[k, l] = Σ c[j] exp(+i (k x[j] + l y[j])).
-template <detail::array_like X, detail::array_like Y, detail::array_like C>
-auto nufft1(const X& x, const Y& y, const C& c, const dims& modes, const nufft_options& how = {}) {
-  return nufft_plan<detail::fft_real_t<X, Y, C>, 2>(x, y, modes, how).nufft1(c);
-}
-
-/// From Fourier coefficients `f` to values at the angles `x`: c[j] = Σ f[k] exp(−i k x[j]).
-template <detail::array_like X, detail::array_like F>
-auto nufft2(const X& x, const F& f, const nufft_options& how = {}) {
-  const dims modes = detail::last_axes_as_modes(f.shape(), 1);
-  return nufft_plan<detail::fft_real_t<X, F>, 1>(x, modes, how).nufft2(f);
-}
-
-/// In two dimensions: c[j] = Σ f[k, l] exp(−i (k x[j] + l y[j])).
-template <detail::array_like X, detail::array_like Y, detail::array_like F>
-auto nufft2(const X& x, const Y& y, const F& f, const nufft_options& how = {}) {
-  const dims modes = detail::last_axes_as_modes(f.shape(), 2);
-  return nufft_plan<detail::fft_real_t<X, Y, F>, 2>(x, y, modes, how).nufft2(f);
-}
-
-}  // namespace devarray::fft
+}  // namespace devarray::detail

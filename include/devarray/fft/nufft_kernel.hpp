@@ -19,7 +19,8 @@ inline double nufft_kernel_at(int width, double distance) {
   return std::exp(2.3 * width * (std::sqrt(1 - (z * z)) - 1));
 }
 
-/// Each cell gains about a digit, and two cells are spare. Few widths exist, as each is compiled.
+/// Each cell of width gives about one digit, after the first two. There are only a few widths,
+/// because each has kernels of its own.
 inline int nufft_width(double tolerance) {
   if (tolerance >= 1e-2) return 4;
   if (tolerance >= 1e-4) return 6;

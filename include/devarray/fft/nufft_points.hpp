@@ -1,8 +1,10 @@
 // Places a NUFFT's points on its periodic grid, and sorts them by the tile that they fall in.
 #pragma once
 
+#include <devarray/array/creation.hpp>
+#include <devarray/fft/lengths.hpp>
 #include <devarray/fft/nufft_kernel.hpp>
-#include <devarray/fft/run.hpp>
+#include <devarray/fft/steps.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -21,7 +23,7 @@ struct nufft_axis {
   nufft_axis() = default;
   nufft_axis(int64_t mode_count, int width, int64_t shortest_tile, int64_t most_tiles)
       : modes(mode_count),
-        cells(2 * fft::next_fast_len(std::max<int64_t>(modes, width), {.real = true})),
+        cells(2 * fast_fft_length(std::max<int64_t>(modes, width), true)),
         tiles(std::max<int64_t>(std::min(cells / shortest_tile, most_tiles) / 2 * 2, 1)),
         kernel_reach((width / 2.0) - 1),
         tiles_per_cell(static_cast<double>(tiles) / static_cast<double>(cells)) {}
@@ -55,8 +57,7 @@ struct nufft_grid {
   nufft_axis columns;
 
   nufft_grid(const dims& modes, int width) {
-    // Tiles fit a core's cache until the grid is very large, and are few enough to sort in one
-    // pass.
+    // Tiles fit a core's cache unless the grid is huge, and are few enough to sort in one pass.
     if constexpr (Rank == 2) {
       rows = {modes[0], width, 32, 64};
       columns = {modes[1], width, 128, 16};

@@ -164,7 +164,7 @@ struct interpolate_points : nufft_stencil<Real, Rank, Width> {
 
 /// Copies the modes out of the grid's spectrum, or into it, and corrects them for the kernel.
 template <class Real, int Rank, bool IsIntoGrid>
-struct move_modes {
+struct copy_modes {
   nufft_grid<Rank> grid;
   bool is_fft_order;
   const Real* row_corrections;  // By the magnitude of the mode.

@@ -24,7 +24,9 @@ DEVARRAY_FN T unit_value(bits_t<T> bits) {
   }
 }
 
-template <class T>
+/// Graphs have a form of their own, since a start that is read from memory slows the host by a
+/// tenth.
+template <class T, bool IsRecorded>
 struct fill_from_block {
   using bits = bits_t<T>;
   static constexpr unsigned per_block = draw<bits>::per_block;
@@ -33,12 +35,7 @@ struct fill_from_block {
   int64_t count;
 
   DEVARRAY_FN void operator()(int64_t block, T* out) const {
-    // Two calls, so that outside a graph the host's loop computes Philox's round keys only once.
-    if (drawn.recorded == nullptr) return fill(drawn.fixed, block, out);
-    fill(*drawn.recorded, block, out);
-  }
-
-  DEVARRAY_FN void fill(draw_start at, int64_t block, T* out) const {
+    const draw_start at = IsRecorded ? *drawn.recorded : drawn.fixed;
     const philox_block found =
         at.source.block((at.start / per_block) + static_cast<uint64_t>(block));
     const int64_t base = (block * per_block) - static_cast<int64_t>(at.start % per_block);
@@ -59,12 +56,16 @@ template <class T>
 device_array<T> generate(const draw<bits_t<T>>& drawn, const dims& shape) {
   constexpr unsigned per_block = draw<bits_t<T>>::per_block;
   auto result = empty<T>(shape);
-  if (const int64_t count = result.size(); count > 0) {
-    // A launch of a graph may start anywhere in the first block.
-    const auto skipped = static_cast<int64_t>(
-        drawn.recorded != nullptr ? per_block - 1 : drawn.fixed.start % per_block);
-    devarray::for_each({ceil_div(skipped + count, per_block)}, fill_from_block<T>{drawn, count},
-                       result);
+  const int64_t count = result.size();
+  if (count == 0) return result;
+  if (drawn.recorded != nullptr) {
+    // A launch may start anywhere in the first block.
+    devarray::for_each({ceil_div(per_block - 1 + count, per_block)},
+                       fill_from_block<T, true>{drawn, count}, result);
+  } else {
+    const auto skipped = static_cast<int64_t>(drawn.fixed.start % per_block);
+    devarray::for_each({ceil_div(skipped + count, per_block)},
+                       fill_from_block<T, false>{drawn, count}, result);
   }
   return result;
 }

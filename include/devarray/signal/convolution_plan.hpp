@@ -56,8 +56,7 @@ struct convolution_plan {
       if (!is_summed) continue;
       fft_axes.push_back(axis);
       // What wraps round lands before `start`. An even length suits real transforms.
-      fft_lengths.push_back(2 *
-                            fft::next_fast_len(ceil_div(full - start.back(), 2), {.real = true}));
+      fft_lengths.push_back(2 * fast_fft_length(ceil_div(full - start.back(), 2), true));
     }
     if (mode == convolve_mode::valid) require_cover(name, a, b, fft_axes);
   }

@@ -1,7 +1,7 @@
 // Convolution and correlation: SciPy's in any number of dimensions, and NumPy's in one.
 #pragma once
 
-#include <devarray/fft/transforms.hpp>
+#include <devarray/fft/functions.hpp>
 #include <devarray/reduce.hpp>
 #include <devarray/shape/rearrange.hpp>
 #include <devarray/signal/direct_convolution.hpp>

@@ -1,8 +1,7 @@
 // Changing a signal through its spectrum: the analytic signal, and resampling.
 #pragma once
 
-#include <devarray/fft/frequencies.hpp>
-#include <devarray/fft/transforms.hpp>
+#include <devarray/fft/functions.hpp>
 #include <devarray/math.hpp>
 #include <devarray/signal/windows.hpp>
 

@@ -1,8 +1,7 @@
 // Cuts a signal into overlapping segments, and takes the spectrum of each.
 #pragma once
 
-#include <devarray/fft/frequencies.hpp>
-#include <devarray/fft/transforms.hpp>
+#include <devarray/fft/functions.hpp>
 #include <devarray/reduce.hpp>
 #include <devarray/shape/rearrange.hpp>
 #include <devarray/signal/windows.hpp>

@@ -3,7 +3,7 @@
 
 #include "reductions.hpp"
 
-#include <devarray/fft/transforms.hpp>
+#include <devarray/fft/functions.hpp>
 
 #include <numbers>
 

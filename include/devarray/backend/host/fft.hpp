@@ -2,56 +2,53 @@
 #pragma once
 
 #include <devarray/backend/host/fft_columns.hpp>
+#include <devarray/backend/host/fft_direct.hpp>
 #include <devarray/backend/host/fft_long.hpp>
-#include <devarray/backend/host/fftw.hpp>
 
-#include <algorithm>
-#include <optional>
+#include <memory>
 
 namespace devarray::detail::backend {
 
-inline constexpr int fft_max_rank = 1;
-inline constexpr int fft_alignment = 16;
-inline constexpr bool fft_can_measure = true;
-
-/// Whether threads that scatter should add atomically, rather than take turns over the output.
-inline constexpr bool atomics_are_cheap = false;
-
-inline int fft_threads(const fft_problem& problem) {
-  return problem.size() < small_fft ? 1 : thread_count();
-}
-
-/// FFTW takes any strides. A broadcast input is copied, as its manual promises nothing for that.
-inline bool fft_accepts(const fft_problem& problem, int /*real_size*/) {
-  const dims& strides = problem.batch.input_strides;
-  return problem.signal.input_strides[0] != 0 &&
-         std::find(strides.begin(), strides.end(), 0) == strides.end();
-}
-
-template <class Real>
 class fft_plan {
  public:
-  fft_plan(const fft_problem& problem, void* input, void* output) {
-    if (column_fft<Real>::suits(problem)) {
-      columns_.emplace(problem);
-    } else if (long_fft<Real>::suits(problem)) {
-      long_.emplace(problem);
-    } else {
-      whole_.emplace(problem, fft_threads(problem), input, output);
+  static constexpr int max_axes = 1;
+
+  /// FFTW takes any strides. A broadcast input is copied, as its manual promises nothing for that.
+  static bool accepts(const fft_problem& problem) {
+    for (const int64_t stride : problem.batch.input_strides) {
+      if (stride == 0) return false;
     }
+    return problem.signal.input_strides[0] != 0;
   }
 
-  void execute(void* input, void* output) const {
-    if (columns_) columns_->execute(input, output);
-    if (long_) long_->execute(input, output);
-    if (whole_) whole_->execute(input, output);
+  static void set_resources(fft_problem& problem) {
+    problem.threads = problem.size() < small_fft ? 1 : thread_count();
+  }
+
+  template <class In, class Out>
+  [[gnu::cold]] static std::unique_ptr<fft_plan> make(const fft_problem& problem, std::byte* input,
+                                                      std::byte* output) {
+    const column_routines routines{fftw_calls_for<In, Out>(), gather_columns<In>,
+                                   scatter_columns<Out>};
+    auto plan = std::make_unique<fft_plan>();
+    if (column_fft::suits(problem)) {
+      plan->method_.reset(new column_fft(problem, routines));
+    } else if constexpr (std::is_same_v<In, Out>) {
+      if (long_fft::suits(problem)) {
+        plan->method_.reset(new long_fft(problem, routines, &root_powers::twiddle<In>));
+      }
+    }
+    if (!plan->method_) plan->method_.reset(new direct_fft(problem, routines.fftw, input, output));
+    return plan;
+  }
+
+  void execute(std::byte* input, std::byte* output) const {
+    method_->execute(input, output);
     count_launch();
   }
 
  private:
-  std::optional<column_fft<Real>> columns_;
-  std::optional<long_fft<Real>> long_;
-  std::optional<fftw_transform<Real>> whole_;
+  std::unique_ptr<fft_method> method_;
 };
 
 }  // namespace devarray::detail::backend

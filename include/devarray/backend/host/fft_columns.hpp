@@ -2,8 +2,8 @@
 // step, so a few columns at a time are copied into the rows of a tile and transformed there.
 #pragma once
 
-#include <devarray/backend/host/fftw.hpp>
-#include <devarray/scalar/complex.hpp>
+#include <devarray/backend/host/fft_direct.hpp>
+#include <devarray/core/function_ref.hpp>
 
 #include <algorithm>
 
@@ -12,104 +12,121 @@ namespace devarray::detail::backend {
 /// Below this many elements a transform stays in one core's cache, and on one thread.
 inline constexpr int64_t small_fft = int64_t{1} << 15;
 
+/// The columns of a tile fill whole cache lines of each row of the array.
+constexpr int64_t fft_tile_width(int64_t real_size) { return 128 / real_size; }
+
+/// Neighbouring columns of an array, and the rows of a tile that they are copied to or from.
+struct column_copy {
+  int64_t length;
+  int64_t width;
+  int64_t row_stride;
+  int64_t column_stride;
+  int64_t tile_pitch;
+};
+
+/// A narrow tile repeats its last column, so that FFTW reads no garbage.
+template <class T>
+void gather_columns(column_copy copy, const std::byte* columns, std::byte* tile) {
+  for (int64_t i = 0; i < copy.length; ++i) {
+    const T* const row = reinterpret_cast<const T*>(columns) + (i * copy.row_stride);
+    for (int64_t j = 0; j < fft_tile_width(sizeof(real_t<T>)); ++j) {
+      reinterpret_cast<T*>(tile)[(j * copy.tile_pitch) + i] =
+          row[std::min(j, copy.width - 1) * copy.column_stride];
+    }
+  }
+}
+
+template <class T>
+void scatter_columns(column_copy copy, const std::byte* tile, std::byte* columns) {
+  for (int64_t i = 0; i < copy.length; ++i) {
+    T* const row = reinterpret_cast<T*>(columns) + (i * copy.row_stride);
+    for (int64_t j = 0; j < copy.width; ++j) {
+      row[j * copy.column_stride] = reinterpret_cast<const T*>(tile)[(j * copy.tile_pitch) + i];
+    }
+  }
+}
+
+/// All that a transform of columns needs to know of its element types.
+struct column_routines {
+  fftw_calls fftw;
+  void (*gather)(column_copy, const std::byte*, std::byte*);
+  void (*scatter)(column_copy, const std::byte*, std::byte*);
+};
+
 /// The columns are the last batch axis of the problem.
-template <class Real>
-class column_fft {
+class column_fft final : public fft_method {
  public:
+  /// Receives a tile of results, and the offset in bytes at which they belong in the output.
+  using tile_sink = function_ref<void(const column_copy&, const std::byte* tile, int64_t offset)>;
+
   static bool suits(const fft_problem& problem) {
     const int64_t length = problem.signal.lengths[0];
     return problem.size() >= small_fft && length >= 32 && length <= small_fft &&
-           problem.batch.rank() > 0 && problem.batch.lengths.back() >= tile_width &&
+           problem.batch.rank() > 0 &&
+           problem.batch.lengths.back() >= fft_tile_width(problem.real_size) &&
            problem.signal.output_strides[0] != 1;
   }
 
-  explicit column_fft(const fft_problem& problem)
+  [[gnu::cold, gnu::noinline]] column_fft(const fft_problem& problem,
+                                          const column_routines& routines)
       : problem_(problem),
+        routines_(routines),
         tile_(tile_for(problem)),
-        transform_(tile_, 1, input_buffer(tile_, sizeof(Real)).first(),
-                   output_buffer(tile_, sizeof(Real)).first()) {}
+        transform_(tile_, routines.fftw, nullptr, nullptr) {}
 
-  void execute(void* input, void* output) const {
-    if (problem_.kind == fft_kind::from_real) {
-      transform_into<Real>(input, static_cast<complex<Real>*>(output));
-    } else if (problem_.kind == fft_kind::to_real) {
-      transform_into<complex<Real>>(input, static_cast<Real*>(output));
-    } else {
-      transform_into<complex<Real>>(input, static_cast<complex<Real>*>(output));
-    }
-  }
-
-  /// Calls `use(results, pitch, width, offset)` with the transforms of `width` columns, which are
-  /// `pitch` apart in `results` and belong from `offset` on in the output.
-  template <class In, class Out, class Use>
-  void for_each_tile(const In* input, const Use& use) const {
-    const fft_axes& batch = problem_.batch;
-    const int64_t columns = batch.lengths.back();
-    const int64_t tiles_across = ceil_div(columns, tile_width);
-    const auto run = [&](int64_t first, int64_t last) {
-      const fft_buffer rows = input_buffer(tile_, sizeof(Real));
-      const fft_buffer results = output_buffer(tile_, sizeof(Real));
-      for (int64_t tile = first; tile < last; ++tile) {
-        const int64_t column = tile % tiles_across * tile_width;
-        const int64_t width = std::min(tile_width, columns - column);
-        const In* from = input + (column * batch.input_strides.back());
-        int64_t offset = column * batch.output_strides.back();
-        int64_t rest = tile / tiles_across;
-        for (int axis = batch.rank() - 2; axis >= 0; rest /= batch.lengths[axis--]) {
-          from += rest % batch.lengths[axis] * batch.input_strides[axis];
-          offset += rest % batch.lengths[axis] * batch.output_strides[axis];
-        }
-        gather(from, width, reinterpret_cast<In*>(rows.first()));
-        transform_.execute(rows.first(), results.first());
-        use(reinterpret_cast<const Out*>(results.first()), pitch(), width, offset);
-      }
-    };
-    parallel_ranges(product(batch.lengths) / columns * tiles_across,
-                    tile_width * problem_.signal.lengths[0], run);
-  }
-
- private:
-  static constexpr int64_t tile_width = 128 / sizeof(Real);  // Whole cache lines of each row.
-
-  static fft_problem tile_for(const fft_problem& whole) {
-    const int64_t length = whole.signal.lengths[0];
-    const int64_t pitch = (ceil_div(length, 16) * 16) + 8;  // Never a power of two.
-    fft_problem tile{.kind = whole.kind, .is_measured = whole.is_measured};
-    tile.signal.add(length, 1, 1);
-    tile.batch.add(tile_width, pitch, pitch);
-    return tile;
-  }
-
-  int64_t pitch() const { return tile_.batch.input_strides[0]; }
-
-  /// A narrow tile repeats its last column, so that FFTW reads no garbage.
-  template <class In>
-  void gather(const In* from, int64_t width, In* rows) const {
-    const int64_t step = problem_.batch.input_strides.back();
-    for (int64_t i = 0, count = problem_.input_lengths()[0]; i < count; ++i) {
-      const In* const row = from + (i * problem_.signal.input_strides[0]);
-      for (int64_t j = 0; j < tile_width; ++j) {
-        rows[(j * pitch()) + i] = row[std::min(j, width - 1) * step];
-      }
-    }
-  }
-
-  template <class In, class Out>
-  void transform_into(void* input, Out* output) const {
-    const int64_t step = problem_.batch.output_strides.back();
-    const int64_t count = problem_.output_lengths()[0];
-    for_each_tile<In, Out>(static_cast<const In*>(input), [&](const Out* results, int64_t pitch,
-                                                              int64_t width, int64_t offset) {
-      for (int64_t i = 0; i < count; ++i) {
-        Out* const row = output + offset + (i * problem_.signal.output_strides[0]);
-        for (int64_t j = 0; j < width; ++j) row[j * step] = results[(j * pitch) + i];
-      }
+  void execute(std::byte* input, std::byte* output) const override {
+    for_each_tile(input, [&](const column_copy& copy, const std::byte* tile, int64_t offset) {
+      routines_.scatter(copy, tile, output + offset);
     });
   }
 
+  [[gnu::noinline]] void for_each_tile(const std::byte* input, tile_sink sink) const {
+    const int64_t length = problem_.signal.lengths[0];
+    const int64_t columns = problem_.batch.lengths.back();
+    parallel_ranges(problem_.size() / length / columns * ceil_div(columns, tile_width()),
+                    tile_width() * length,
+                    [&](int64_t first, int64_t last) { run_tiles(input, sink, first, last); });
+  }
+
+ private:
+  static fft_problem tile_for(const fft_problem& whole) {
+    const int64_t length = whole.signal.lengths[0];
+    const int64_t pitch = (ceil_div(length, 16) * 16) + 8;  // Never a power of two.
+    fft_problem tile{whole.kind, whole.real_size, whole.is_measured};
+    tile.signal.add(length, 1, 1);
+    tile.batch.add(fft_tile_width(whole.real_size), pitch, pitch);
+    return tile;
+  }
+
+  int64_t tile_width() const { return tile_.batch.lengths[0]; }
+
+  [[gnu::noinline]] void run_tiles(const std::byte* input, tile_sink sink, int64_t first,
+                                   int64_t last) const {
+    const fft_axes& batch = problem_.batch;
+    const int64_t columns = batch.lengths.back();
+    const int64_t tiles_across = ceil_div(columns, tile_width());
+    const int64_t pitch = tile_.batch.input_strides[0];
+    const fft_buffer rows(tile_, fft_buffer::input);
+    const fft_buffer results(tile_, fft_buffer::output);
+    for (int64_t tile = first; tile < last; ++tile) {
+      const int64_t column = tile % tiles_across * tile_width();
+      const int64_t width = std::min(tile_width(), columns - column);
+      const fft_offsets at =
+          locate_in_batch(problem_, batch.rank(), (tile / tiles_across * columns) + column);
+      routines_.gather({problem_.input_length(0), width, problem_.signal.input_strides[0],
+                        batch.input_strides.back(), pitch},
+                       input + at.input, rows.first());
+      transform_.execute(rows.first(), results.first());
+      sink({problem_.output_length(0), width, problem_.signal.output_strides[0],
+            batch.output_strides.back(), pitch},
+           results.first(), at.output);
+    }
+  }
+
   fft_problem problem_;
+  column_routines routines_;
   fft_problem tile_;
-  fftw_transform<Real> transform_;
+  direct_fft transform_;
 };
 
 }  // namespace devarray::detail::backend

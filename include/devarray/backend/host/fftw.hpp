@@ -1,14 +1,9 @@
-// One FFTW plan along one axis, in either precision.
+// The calls to FFTW, or to a library with its interface, for each pair of element types.
 #pragma once
 
-#include <devarray/core/layout.hpp>
-#include <devarray/device/host.hpp>
-#include <devarray/device/host_memory.hpp>
 #include <devarray/plan/fft_problem.hpp>
+#include <devarray/scalar/dtype.hpp>
 
-#include <array>
-#include <cstddef>
-#include <memory>
 #include <mutex>
 
 #if __has_include(<fftw3.h>)
@@ -17,163 +12,150 @@
 
 namespace devarray::detail::backend {
 
-/// Aligned memory that holds a side of a problem, for work that must not touch the user's.
-class fft_buffer {
- public:
-  fft_buffer(const layout& side, int64_t itemsize, int misalignment = 0) {
-    const offset_range range = offsets_of(side);
-    const int64_t lead = (ceil_div(-range.low * itemsize, 64) * 64) + misalignment;
-    const auto bytes = static_cast<std::size_t>(lead + ((range.high + 1) * itemsize));
-    memory_.reset(static_cast<std::byte*>(allocate(bytes, nullptr)));
-    if (!memory_) fail_for_host_memory(bytes, "for an FFT to work in");
-    first_ = memory_.get() + lead;
-  }
-
-  std::byte* first() const { return first_; }
-
- private:
-  struct release {
-    void operator()(std::byte* memory) const { deallocate(memory, nullptr); }
-  };
-
-  std::unique_ptr<std::byte, release> memory_;
-  std::byte* first_;
+struct fftw_calls {
+  /// Plans one signal axis and the last `batch_rank` batch axes. Null if the library refuses.
+  void* (*plan)(const fft_problem& problem, int batch_rank, void* input, void* output);
+  void (*execute)(void* plan, void* input, void* output);
+  void (*destroy)(void* plan);
 };
 
-inline fft_buffer input_buffer(const fft_problem& problem, int64_t real_size) {
-  layout side{problem.batch.lengths, problem.batch.input_strides};
-  side.add_axis(problem.input_lengths()[0], problem.signal.input_strides[0]);
-  return {side, problem.kind == fft_kind::from_real ? real_size : 2 * real_size,
-          problem.misalignment};
-}
-
-inline fft_buffer output_buffer(const fft_problem& problem, int64_t real_size) {
-  layout side{problem.batch.lengths, problem.batch.output_strides};
-  side.add_axis(problem.output_lengths()[0], problem.signal.output_strides[0]);
-  return {side, problem.kind == fft_kind::to_real ? real_size : 2 * real_size};
-}
-
 #if __has_include(<fftw3.h>)
-
-template <class>
-constexpr bool require_fft_library() {
-  return true;
-}
 
 template <class Real>
 struct fftw_api;
 
-#define DEVARRAY_FFTW_API(Real, prefix)                                  \
-  template <>                                                            \
-  struct fftw_api<Real> {                                                \
-    using handle = prefix##_plan;                                        \
-    using pair = prefix##_complex;                                       \
-    static constexpr auto init_threads = prefix##_init_threads;          \
-    static constexpr auto get_threads = prefix##_planner_nthreads;       \
-    static constexpr auto set_threads = prefix##_plan_with_nthreads;     \
-    static constexpr auto plan_complex = prefix##_plan_guru64_dft;       \
-    static constexpr auto plan_from_real = prefix##_plan_guru64_dft_r2c; \
-    static constexpr auto plan_to_real = prefix##_plan_guru64_dft_c2r;   \
-    static constexpr auto execute_complex = prefix##_execute_dft;        \
-    static constexpr auto execute_from_real = prefix##_execute_dft_r2c;  \
-    static constexpr auto execute_to_real = prefix##_execute_dft_c2r;    \
-    static constexpr auto destroy = prefix##_destroy_plan;               \
+// `planner_threads` is null in MKL, which chooses its threads itself.
+//
+// FFTW's `cleanup` and `cleanup_threads` free memory that all existing plans point into, and
+// nothing tells us of it. So a program that transforms gets its own definitions of those two
+// symbols, which reset the planner and leave the plans valid.
+#define DEVARRAY_FFTW_API(Real, prefix)                                                            \
+  [[gnu::weak, gnu::visibility("default")]] int prefix##_threads_if_known() __asm__(               \
+      #prefix "_planner_nthreads");                                                                \
+  [[gnu::visibility("default")]] inline void prefix##_reset() __asm__(#prefix "_cleanup");         \
+  [[gnu::visibility("default")]] inline void prefix##_reset_threads() __asm__(#prefix              \
+                                                                              "_cleanup_threads"); \
+  inline void prefix##_reset() {                                                                   \
+    prefix##_forget_wisdom();                                                                      \
+    prefix##_set_timelimit(FFTW_NO_TIMELIMIT);                                                     \
+    prefix##_plan_with_nthreads(1);                                                                \
+  }                                                                                                \
+  inline void prefix##_reset_threads() { prefix##_reset(); }                                       \
+  template <>                                                                                      \
+  struct fftw_api<Real> {                                                                          \
+    using handle = prefix##_plan;                                                                  \
+    using pair = prefix##_complex;                                                                 \
+    static constexpr auto reset = prefix##_reset;                                                  \
+    static constexpr auto reset_threads = prefix##_reset_threads;                                  \
+    static constexpr auto init_threads = prefix##_init_threads;                                    \
+    static constexpr auto planner_threads = prefix##_threads_if_known;                             \
+    static constexpr auto set_threads = prefix##_plan_with_nthreads;                               \
+    static constexpr auto plan_complex = prefix##_plan_guru64_dft;                                 \
+    static constexpr auto plan_from_real = prefix##_plan_guru64_dft_r2c;                           \
+    static constexpr auto plan_to_real = prefix##_plan_guru64_dft_c2r;                             \
+    static constexpr auto execute_complex = prefix##_execute_dft;                                  \
+    static constexpr auto execute_from_real = prefix##_execute_dft_r2c;                            \
+    static constexpr auto execute_to_real = prefix##_execute_dft_c2r;                              \
+    static constexpr auto destroy = prefix##_destroy_plan;                                         \
   }
 DEVARRAY_FFTW_API(float, fftwf);
 DEVARRAY_FFTW_API(double, fftw);
 #undef DEVARRAY_FFTW_API
 
 /// All of FFTW but executing a plan must run on one thread at a time.
-inline std::mutex& fftw_planner_guard() {
+[[gnu::visibility("default")]] inline std::mutex& fftw_planner_guard() {
   static auto& guard = *new std::mutex;
   return guard;
 }
 
 template <class Real>
-class fftw_transform {
+bool start_fftw() {
   using api = fftw_api<Real>;
-  using pair = typename api::pair;
+  [[gnu::used]] static constexpr void (*replacements[])() = {api::reset, api::reset_threads};
+  const std::scoped_lock lock(fftw_planner_guard());
+  return api::init_threads() != 0;
+}
 
- public:
-  /// An estimate only looks at the arrays' alignment. Measuring overwrites them, so it gets others.
-  fftw_transform(const fft_problem& problem, int threads, void* input, void* output)
-      : kind_(problem.kind) {
-    if (problem.is_measured) {
-      const fft_buffer from = input_buffer(problem, sizeof(Real));
-      if (problem.in_place) {
-        plan(problem, threads, from.first(), from.first());
-      } else {
-        plan(problem, threads, from.first(), output_buffer(problem, sizeof(Real)).first());
-      }
-    } else {
-      plan(problem, threads, input, output);
+/// Starting FFTW's threads changes which wisdom it accepts, so it must come before any other call.
+/// This does it before `main`, in programs that transform in that precision.
+template <class Real>
+inline const bool fftw_is_started = start_fftw<Real>();
+
+template <class In, class Out>
+struct typed_fftw_calls {
+  using real = real_t<In>;
+  using api = fftw_api<real>;
+  using handle = typename api::handle;
+  using from = std::conditional_t<complex_number<In>, typename api::pair, real>*;
+  using to = std::conditional_t<complex_number<Out>, typename api::pair, real>*;
+
+  [[gnu::cold]] static void* plan(const fft_problem& problem, int batch_rank, void* input,
+                                  void* output) {
+    // A transform in the constructor of a static object may come before the start above.
+    if (!fftw_is_started<real> && !start_fftw<real>()) {
+      fail<device_error>("fft: FFTW cannot start its threads");
     }
-  }
-  fftw_transform(const fftw_transform&) = delete;
-  fftw_transform& operator=(const fftw_transform&) = delete;
-  ~fftw_transform() {
-    const std::scoped_lock lock(fftw_planner_guard());
-    api::destroy(handle_);
-  }
-
-  void execute(void* input, void* output) const {
-    if (kind_ == fft_kind::from_real) {
-      api::execute_from_real(handle_, static_cast<Real*>(input), static_cast<pair*>(output));
-    } else if (kind_ == fft_kind::to_real) {
-      api::execute_to_real(handle_, static_cast<pair*>(input), static_cast<Real*>(output));
-    } else {
-      api::execute_complex(handle_, static_cast<pair*>(input), static_cast<pair*>(output));
-    }
-  }
-
- private:
-  static std::array<fftw_iodim64, max_rank> described(const fft_axes& axes) {
-    std::array<fftw_iodim64, max_rank> result{};
-    for (std::size_t i = 0; i < axes.lengths.size(); ++i) {
-      result[i] = {axes.lengths[i], axes.input_strides[i], axes.output_strides[i]};
-    }
-    return result;
-  }
-
-  void plan(const fft_problem& problem, int threads, void* input, void* output) {
-    const auto signal = described(problem.signal);
-    const auto batch = described(problem.batch);
-    const auto with = [&](auto planner, auto... rest) {
-      return planner(1, signal.data(), problem.batch.rank(), batch.data(), rest...,
+    const auto described = [](const fft_axes& axes, int i) -> fftw_iodim64 {
+      return {axes.lengths[i], axes.input_strides[i], axes.output_strides[i]};
+    };
+    const fftw_iodim64 signal = described(problem.signal, 0);
+    fftw_iodim64 batch[max_rank] = {};
+    for (int i = 0; i < batch_rank; ++i) batch[i] = described(problem.batch, i - batch_rank);
+    const auto with = [&](auto planner, auto... sign) {
+      return planner(1, &signal, batch_rank, batch, static_cast<from>(input),
+                     static_cast<to>(output), sign...,
                      problem.is_measured ? FFTW_MEASURE : FFTW_ESTIMATE);
     };
+
     const std::scoped_lock lock(fftw_planner_guard());
-    if (api::init_threads() == 0) fail<device_error>("fft: FFTW cannot start its threads");
-    const int users_threads = api::get_threads();  // The program may use FFTW itself.
-    api::set_threads(threads);
-    if (kind_ == fft_kind::from_real) {
-      handle_ = with(api::plan_from_real, static_cast<Real*>(input), static_cast<pair*>(output));
-    } else if (kind_ == fft_kind::to_real) {
-      handle_ = with(api::plan_to_real, static_cast<pair*>(input), static_cast<Real*>(output));
+    int (*const planner_threads)() = api::planner_threads;
+    const int users_threads = planner_threads != nullptr ? planner_threads() : 0;
+    if (users_threads > 0) api::set_threads(problem.threads);
+    handle made = nullptr;
+    if constexpr (!complex_number<In>) {
+      made = with(api::plan_from_real);
+    } else if constexpr (!complex_number<Out>) {
+      made = with(api::plan_to_real);
     } else {
-      handle_ = with(api::plan_complex, static_cast<pair*>(input), static_cast<pair*>(output),
-                     kind_ == fft_kind::forward ? FFTW_FORWARD : FFTW_BACKWARD);
+      made =
+          with(api::plan_complex, problem.kind == fft_kind::forward ? FFTW_FORWARD : FFTW_BACKWARD);
     }
-    api::set_threads(users_threads);
-    if (handle_ == nullptr) {
-      fail<device_error>("fft: FFTW has no plan for the length ", problem.signal.lengths[0]);
+    if (users_threads > 0) api::set_threads(users_threads);
+    return made;
+  }
+
+  static void execute(void* plan, void* input, void* output) {
+    const auto with = [&](auto run) {
+      run(static_cast<handle>(plan), static_cast<from>(input), static_cast<to>(output));
+    };
+    if constexpr (!complex_number<In>) {
+      with(api::execute_from_real);
+    } else if constexpr (!complex_number<Out>) {
+      with(api::execute_to_real);
+    } else {
+      with(api::execute_complex);
     }
   }
 
-  fft_kind kind_;
-  typename api::handle handle_ = nullptr;
+  static void destroy(void* plan) {
+    const std::scoped_lock lock(fftw_planner_guard());
+    api::destroy(static_cast<handle>(plan));
+  }
 };
+
+template <class In, class Out>
+fftw_calls fftw_calls_for() {
+  using typed = typed_fftw_calls<In, Out>;
+  return {typed::plan, typed::execute, typed::destroy};
+}
 
 #else
 
-template <class Dependent>
-constexpr bool require_fft_library() {
-  static_assert(never<Dependent>, "FFTs on the host need fftw3.h: install libfftw3-dev");
-  return false;
+template <class In, class Out>
+fftw_calls fftw_calls_for() {
+  static_assert(never<In>, "FFTs on the host need fftw3.h: install libfftw3-dev");
+  return {};
 }
-
-template <class Real>
-class fftw_transform;
 
 #endif
 
