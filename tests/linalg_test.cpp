@@ -408,6 +408,10 @@ TEST_CASE("only what can throw waits for the device") {
   CHECK(transfers([&] { linalg::inv(a); }) == 1);
 }
 
+TEST_CASE("an integer order is not taken for an axis") {
+  CHECK(linalg::vector_norm(da::array<double>({3, -4}), {.ord = 1}).item() == 7);
+}
+
 TEST_CASE("single-precision norms do not overflow midway") {
   const auto z = da::array<complex64>({complex64(3e30F, 4e30F)});
   CHECK(std::abs((linalg::norm(z).item() / 5e30F) - 1) < 1e-6F);

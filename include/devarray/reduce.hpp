@@ -57,11 +57,10 @@ auto mean(X&& x, const Axes& axes, reduce_options options = {}) {
   static_assert(!std::integral<U>,
                 "a mean is not an integer: convert the result with .astype<T>()");
   const detail::reduction over("mean", x.shape(), axes, options.keepdims);
-  return over.run(
-      detail::mean_reducer<U>{
-          {}, detail::convert<detail::real_t<detail::running_sum_t<U>>>(over.length())},
-      std::forward<X>(x));
+  return over.run(detail::mean_reducer<U, value_type_t<X>>{{}, static_cast<double>(over.length())},
+                  std::forward<X>(x));
 }
+
 template <class T = void, detail::array_like X>
 auto mean(X&& x, reduce_options options = {}) {
   return mean<T>(std::forward<X>(x), _, options);

@@ -79,7 +79,7 @@ auto cumsum(const X& x, detail::optional_axis axis = _) {
 /// The running product. A floating one overflows or underflows only where the result itself does.
 template <class T = void, detail::array_like X>
 auto cumprod(const X& x, detail::optional_axis axis = _) {
-  using reducer = detail::running_product<detail::cumulative_t<T, X>>;
+  using reducer = detail::product_reducer<detail::cumulative_t<T, X>>;
   return detail::running_totals(reducer{}, x, {"cumprod", x.shape(), axis});
 }
 
@@ -93,7 +93,7 @@ auto nancumsum(const X& x, detail::optional_axis axis = _) {
 /// `cumprod`, with NaN taken as 1.
 template <class T = void, detail::array_like X>
 auto nancumprod(const X& x, detail::optional_axis axis = _) {
-  using reducer = detail::skipping_nan<detail::running_product<detail::cumulative_t<T, X>>, 1>;
+  using reducer = detail::skipping_nan<detail::product_reducer<detail::cumulative_t<T, X>>, 1>;
   return detail::running_totals(reducer{}, x, {"nancumprod", x.shape(), axis});
 }
 
@@ -111,7 +111,7 @@ auto cumulative_sum(const X& x, cumulative_options options = {}) {
 /// The array API's `cumprod`: with several axes, one must be named.
 template <class T = void, detail::array_like X>
 auto cumulative_prod(const X& x, detail::optional_axis axis, cumulative_options options = {}) {
-  using reducer = detail::running_product<detail::cumulative_t<T, X>>;
+  using reducer = detail::product_reducer<detail::cumulative_t<T, X>>;
   return detail::cumulative<reducer>("cumulative_prod", x, axis, options, 1);
 }
 template <class T = void, detail::array_like X>

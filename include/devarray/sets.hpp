@@ -3,6 +3,7 @@
 
 #include <devarray/indexing.hpp>
 #include <devarray/math.hpp>
+#include <devarray/reduce/narrowing.hpp>
 #include <devarray/scan.hpp>
 #include <devarray/sort.hpp>
 
@@ -113,6 +114,12 @@ class equal_runs {
   device_array<index> starts_;
 };
 
+/// A type for values that are both `A`s and `B`s. NumPy promotes int64 with uint64 to `double`.
+template <class A, class B>
+using shared_values_t =
+    std::conditional_t<std::integral<A> && std::integral<B> && !std::integral<promote_t<A, B>>,
+                       int64_t, promote_t<A, B>>;
+
 template <class Element>
 struct is_member_op {
   static constexpr int cost = search_op<Element>::cost;
@@ -188,17 +195,25 @@ device_array<bool> isin(const Elements& elements, const Members& members,
   }
 }
 
-/// The distinct values that are in both arrays.
+/// The distinct values that are in both arrays. Integers stay integers.
 template <detail::array_like A, detail::array_like B>
 auto intersect1d(const A& a, const B& b) {
-  using T = detail::promote_t<detail::value_type_t<A>, detail::value_type_t<B>>;
-  const auto candidates = devarray::unique(detail::contiguous<T>(a));
-  return candidates(isin(candidates, b)).eval();
+  const auto candidates = devarray::unique(a);
+  using T = detail::shared_values_t<value_type_t<A>, value_type_t<B>>;
+  return detail::cast_to<T>(candidates(isin(candidates, b))).eval();
 }
 
 /// The distinct values that are in either array.
+/// Where the common type is floating, an integer that it would round is a `value_error`.
 template <detail::array_like A, detail::array_like B>
 auto union1d(const A& a, const B& b) {
+  using T = detail::promote_t<value_type_t<A>, value_type_t<B>>;
+  if (!detail::all_convert_exactly<T>("union1d", a) ||
+      !detail::all_convert_exactly<T>("union1d", b)) {
+    detail::fail<value_error>(
+        "union1d: the common type, ", detail::dtype_name<T>(),
+        ", would round some integers: give both arrays one type with .astype<T>()");
+  }
   return devarray::unique(concatenate(std::tie(a, b), _));
 }
 

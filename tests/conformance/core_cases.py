@@ -69,7 +69,7 @@ def make(cases: Cases) -> None:
         (3, 3, 1.0),
     ]:
         cases.add("arange", np.arange, *limits)
-        cases.add("arange float32", lambda *a: np.arange(*a, dtype="f4"), *limits)
+        cases.add("arange float32", lambda *a: np.arange(*a).astype("f4"), *limits)
     for ends, count, endpoint in itertools.product(
         [(0, 1), (-2.2, 1.5), (3, 3), (0, 2e-323), (1e308, -1e307)], [0, 1, 2, 11], [True, False]
     ):

@@ -184,10 +184,15 @@ def add_function(
             cases.add_error(name, "value_error", function, *operands)
 
 
+def round_to(x: Array, decimals: int) -> Array:
+    """NumPy rounds each step for 16-bit floats, and devarray only the result."""
+    return np.round(x.astype("f8") if x.dtype == "f2" else x, decimals).astype(x.dtype)
+
+
 def add_options(cases: Cases) -> None:
     for dtype, decimals in itertools.product(["i4", "f2", "f4", "f8", "c16"], [-2, -1, 0, 1, 3]):
         x = np.array([0, 5, 15, -25, 250, 2.5, 0.125, -0.45, 2.675, 1234.5678]).astype(dtype)
-        cases.add("round", np.round, x * (1 - 2j) if dtype == "c16" else x, decimals)
+        cases.add("round", round_to, x * (1 - 2j) if dtype == "c16" else x, decimals)
 
     near = np.array([0, 1e-9, 1, 1 + 1e-6, 1.05, 1.2, np.inf, np.nan])
     for options in [(1e-5, 1e-8, True), (0.1, 0.0, False), (0.0, 0.25, False), (0.0, 0.0, True)]:

@@ -46,7 +46,7 @@ def add_gradients(cases: Cases) -> None:
 
     for (shape, axis), order in itertools.product(SHAPES_AND_AXES, [1, 2]):
         for dtype in ["i2", "f4", "c16"]:
-            rules = {"scaled_ulps": 16} if order == 2 or dtype == "c16" else {}
+            rules = {"scaled_ulps": 16} if order == 2 or dtype != "i2" else {}
             cases.add("gradient", along, cases.sample(shape, dtype), 0.3, axis, order, **rules)
         for dtype in ["f4", "f8"]:
             x, places = cases.sample(shape, dtype), increasing(cases, shape[axis])
@@ -131,6 +131,10 @@ def add_trapezoids(cases: Cases) -> None:
 
 
 def add_polyvals(cases: Cases) -> None:
+    def rounded_once(p, x):
+        wide = [a.astype("f8") if a.dtype.kind == "f" else a for a in (p, x)]
+        return np.asarray(np.polyval(*wide)).astype(np.result_type(p, x))
+
     for (p_type, x_type), count in itertools.product(
         [("i2", "i2"), ("f2", "f2"), ("f4", "f4"), ("i2", "f8"), ("f8", "c16")], [0, 1, 5]
     ):
@@ -140,7 +144,7 @@ def add_polyvals(cases: Cases) -> None:
             edge_values(x_type)
         ] * (x_type != "c16"):
             if count or p_type == x_type:
-                cases.add("polyval", np.polyval, p, x, **rules)
+                cases.add("polyval", rounded_once, p, x, **rules)
     cases.add("polyval", np.polyval, cases.sample(4, "f4"), 0.3)
 
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <devarray/array/views.hpp>
+#include <devarray/scalar/exact.hpp>
 #include <devarray/scalar/rounding.hpp>
 
 #include <cmath>
@@ -13,22 +14,21 @@ namespace devarray::detail {
 template <class Given, class Default>
 using chosen_t = device_type_t<std::conditional_t<std::is_void_v<Given>, Default, Given>>;
 
-/// `first + index * step`, in `T`'s own arithmetic as in NumPy.
+/// `first + index * step`: in wrapping 64-bit integers or in `double`, and then stored as `T`.
 template <class T>
 struct arange_op {
-  compute_t<T> first;
-  compute_t<T> step;
-  T second;
+  using wide = std::conditional_t<std::integral<T>, std::uint64_t, double>;
+
+  wide first;
+  wide step;
+  wide second;
 
   DEVARRAY_FN T operator()(int64_t index) const {
     if constexpr (std::integral<T>) {
-      using wrapping = std::uint64_t;
-      return static_cast<T>(static_cast<wrapping>(first) +
-                            (static_cast<wrapping>(index) * static_cast<wrapping>(step)));
+      return static_cast<T>(first + (static_cast<wide>(index) * step));
     } else {
-      const auto offset = rounded_multiply(static_cast<compute_t<T>>(index), step);
-      if (index == 0) return static_cast<T>(first);
-      return index == 1 ? second : static_cast<T>(rounded_add(first, offset));
+      const double later = rounded_add(first, rounded_multiply(static_cast<double>(index), step));
+      return convert<T>(index > 1 ? later : (index == 0 ? first : second));
     }
   }
 };
@@ -44,7 +44,7 @@ int64_t arange_length(Start start, Stop stop, Step step) {
     const wide length = distance > 0 ? (distance + stride - 1) / stride : 0;
     if (length < longest) return static_cast<int64_t>(length);
   } else {
-    const double distance = convert<double>(stop) - convert<double>(start);
+    const double distance = difference(to_exact(stop), to_exact(start));
     const double steps = distance / convert<double>(step);
     if (steps == 0 && distance != 0) return std::signbit(steps) ? 0 : 1;
     if (std::isfinite(steps) && steps < static_cast<double>(longest)) {
@@ -62,9 +62,10 @@ struct linspace_op {
   Wide step;
   double divisor;  // Not 1 where the step would underflow, so that the index is scaled instead.
   int64_t stop_index;
+  double scale = 1;  // 2 where `start` and `step` are halved, as their span would overflow.
 
-  DEVARRAY_FN static double along(double from, double by, double steps) {
-    return rounded_add(rounded_multiply(steps, by), from);
+  DEVARRAY_FN double along(double from, double by, double steps) const {
+    return rounded_multiply(rounded_add(rounded_multiply(steps, by), from), scale);
   }
 
   DEVARRAY_FN T operator()(int64_t index) const {
@@ -80,40 +81,93 @@ struct linspace_op {
   }
 };
 
+/// `linspace` from one integer to another, rounded down exactly. Each step is `whole` and
+/// `remainder / parts`, and the additions wrap.
+template <class T>
+struct integer_linspace_op {
+  std::uint64_t start;
+  std::uint64_t whole;
+  std::uint64_t remainder;
+  std::uint64_t parts;
+
+  DEVARRAY_FN T operator()(int64_t index) const {
+    __extension__ using wide = unsigned __int128;
+    const auto steps = static_cast<std::uint64_t>(index);
+    const auto carried = static_cast<std::uint64_t>(wide{steps} * remainder / parts);
+    return static_cast<T>(start + (steps * whole) + carried);
+  }
+};
+
 template <class T, class Start, class Stop, class Step>
 auto lazy_arange(Start start, Stop stop, Step step) {
   constexpr bool is_whole = std::integral<Start> && std::integral<Stop> && std::integral<Step>;
   using U = chosen_t<T, std::conditional_t<is_whole, int64_t, double>>;
   if constexpr (complex_number<U>) {
     return cast_to<U>(lazy_arange<real_t<U>>(start, stop, step));
-  } else {
-    using wide = std::conditional_t<is_whole, std::uint64_t, double>;
-    using exact = std::conditional_t<is_whole && !std::integral<U>, int64_t, wide>;
+  } else if constexpr (std::integral<U>) {
     const int64_t length = arange_length(start, stop, step);
-    const U first = length > 0 ? checked_scalar<U>(start) : U{};
-    const auto second = convert<U>(static_cast<exact>(convert<wide>(start) + convert<wide>(step)));
-    using computed = compute_t<U>;
-    using difference = std::conditional_t<std::integral<U>, std::uint64_t, computed>;
-    const auto delta = static_cast<difference>(second) - static_cast<difference>(first);
-    const arange_op<U> op{static_cast<computed>(first), static_cast<computed>(delta), second};
+    if (length > 1 && std::floor(convert<double>(step)) != convert<double>(step)) {
+      fail<value_error>("arange: ", dtype_name<U>(), " cannot step by ", +step);
+    }
+    const auto first = static_cast<std::uint64_t>(length > 0 ? checked_scalar<U>(start) : U{});
+    const auto by = step > 0 ? convert<std::uint64_t>(step)
+                             : static_cast<std::uint64_t>(convert<int64_t>(step));
+    const arange_op<U> op{first, by, 0};
+    if constexpr (std::is_void_v<T>) {
+      if (length > 0 && step > 0 && op(length - 1) < op(0)) {
+        fail<value_error>("arange: values up to ", +stop,
+                          " do not fit int64: use arange<uint64_t>");
+      }
+    }
+    return fuse(op, flat_indices({length}));
+  } else {
+    const int64_t length = arange_length(start, stop, step);
+    const auto first = convert<double>(start);
+    const auto given = convert<double>(step);
+    // NumPy steps by the gap between the first two values. We keep its bits, unless that gap has
+    // lost many of the step's digits to a large start.
+    const double gap = (first + given) - first;
+    const bool is_faithful = std::abs(gap - given) <= 0x1p-40 * std::abs(given);
+    const arange_op<U> op{first, is_faithful ? gap : given, first + given};
     return fuse(op, flat_indices({length}));
   }
 }
 
 template <class T, class Start, class Stop>
 auto lazy_linspace(Start start, Stop stop, int64_t count, bool endpoint) {
-  using wide = promote_t<double, default_type_t<Start>, default_type_t<Stop>>;
   if (count < 0) fail<value_error>("linspace: the count, ", count, ", is negative");
   const int64_t intervals = endpoint ? count - 1 : count;
-  const auto parts = static_cast<double>(std::max<int64_t>(intervals, 1));
-  const auto from = convert<wide>(start);
-  const auto to = convert<wide>(stop);
-  const wide step = (to - from) / parts;
-  const bool underflows = step == wide{};
-  const linspace_op<chosen_t<T, wide>, wide> op{from, to, underflows ? to - from : step,
-                                                underflows ? parts : 1,
-                                                intervals > 0 ? intervals : -1};
-  return fuse(op, flat_indices({count}));
+  const int64_t parts = std::max<int64_t>(intervals, 1);
+  if constexpr (std::integral<T> && std::integral<Start> && std::integral<Stop>) {
+    __extension__ using wide = __int128;
+    const wide distance = wide{stop} - start;
+    const wide remainder = ((distance % parts) + parts) % parts;
+    const integer_linspace_op<T> op{static_cast<std::uint64_t>(start),
+                                    static_cast<std::uint64_t>((distance - remainder) / parts),
+                                    static_cast<std::uint64_t>(remainder),
+                                    static_cast<std::uint64_t>(parts)};
+    const wide last =
+        start + (distance - remainder) / parts * (count - 1) + remainder * (count - 1) / parts;
+    if (count > 0 && (op(0) != wide{start} || op(count - 1) != last)) {
+      fail<value_error>("linspace: ", +start, " to ", +stop, " does not fit ", dtype_name<T>());
+    }
+    return fuse(op, flat_indices({count}));
+  } else {
+    using wide = wide_t<default_type_t<Start>, default_type_t<Stop>>;
+    const auto from = convert<wide>(start);
+    const auto to = convert<wide>(stop);
+    const double scale = is_finite(to - from) ? 1 : 2;
+    const wide span = (to / scale) - (from / scale);
+    const wide step = span / static_cast<double>(parts);
+    const bool underflows = step == wide{};
+    const linspace_op<chosen_t<T, wide>, wide> op{from / scale,
+                                                  to,
+                                                  underflows ? span : step,
+                                                  underflows ? static_cast<double>(parts) : 1,
+                                                  intervals > 0 ? intervals : -1,
+                                                  scale};
+    return fuse(op, flat_indices({count}));
+  }
 }
 
 template <class T>

@@ -98,18 +98,17 @@ template <class T, distributed_like X>
 auto mean_of_blocks(const reduction& over, const X& x) {
   static_assert(!std::integral<T>,
                 "a mean is not an integer: convert the result with .astype<T>()");
-  return reduce_blocks(over, mean_reducer<T>{{}, convert<real_t<running_sum_t<T>>>(over.length())},
-                       x);
+  return reduce_blocks(over,
+                       mean_reducer<T, value_type_t<X>>{{}, static_cast<double>(over.length())}, x);
 }
 
 template <distributed_like X>
 auto spread_of_blocks(const reduction& over, spread wanted, const X& x, double ddof) {
-  using T = real_t<mean_t<value_type_t<X>>>;
+  using T = value_type_t<X>;
   const double freedom = std::max(static_cast<double>(over.length()) - ddof, 0.0);
-  const auto centre =
-      mean_of_blocks<moment_t<value_type_t<X>>>({over.name, over.shape, over.axes, true}, x);
+  const auto centre = mean_of_blocks<centre_t<T>>({over.name, over.shape, over.axes, true}, x);
   return reduce_blocks(over, variance_reducer<T>{{}, freedom, wanted == spread::deviation},
-                       fuse_blocks(squared_deviation_op{}, x, centre));
+                       fuse_blocks(deviation_op{}, x, centre));
 }
 
 }  // namespace devarray::detail

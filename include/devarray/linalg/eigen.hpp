@@ -54,9 +54,9 @@ struct unpack_eigenvectors {
     const T imaginary = values[(i * packed.rows) + column].imag();
     const T own = packed(i, row, column);
     complex<T>& element = transposes(i, column, row);
-    if (imaginary > 0) {
+    if (imaginary > 0 && column + 1 < packed.columns) {
       element = {own, packed(i, row, column + 1)};
-    } else if (imaginary < 0) {
+    } else if (imaginary < 0 && column > 0) {
       element = {packed(i, row, column - 1), -own};
     } else {
       element = own;

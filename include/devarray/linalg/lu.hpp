@@ -15,10 +15,13 @@ struct lu_factors {
   device_array<int> pivots;
 
   /// Of square matrices.
-  lu_factors(std::string_view operation, const device_view<const T>& a)
-      : stack(operation, a), pivots(stack.template allocate<int>(stack.rows())) {
+  explicit lu_factors(matrix_stack<T> matrices)
+      : stack(std::move(matrices)), pivots(stack.template allocate<int>(stack.rows())) {
     if (!stack.is_empty()) backend::lapack<T>::lu(stack.matrices(), pivots.data(), stack.status());
   }
+
+  lu_factors(std::string_view operation, const device_view<const T>& a)
+      : lu_factors(matrix_stack<T>(operation, a)) {}
 
   /// Solves in place for the transposed right sides; NaN where a matrix is not sound. A single
   /// matrix serves any batch of them.
@@ -72,17 +75,11 @@ struct multiply_pivots {
 
   column_major<T> lu;
   const int* pivots;
+  const int* row_exponents;  // Of the powers of two that the rows were divided by.
+  const int* column_exponents;
   matrix_verdicts verdicts;
   T* results;             // The determinants or, with logarithms, their signs.
   real_t<T>* logarithms;  // May be null.
-
-  DEVARRAY_FN static wide times_power_of_two(wide value, int exponent) {
-    if constexpr (complex_number<T>) {
-      return {std::ldexp(value.real(), exponent), std::ldexp(value.imag(), exponent)};
-    } else {
-      return std::ldexp(value, exponent);
-    }
-  }
 
   DEVARRAY_FN static wide normalized(wide value, int& exponent) {
     const auto parts = convert<complex<double>>(value);
@@ -96,6 +93,7 @@ struct multiply_pivots {
     wide fraction = convert<wide>(1);
     int exponent = 0;
     for (int64_t j = 0; j < lu.rows; ++j) {
+      exponent += row_exponents[(i * lu.rows) + j] + column_exponents[(i * lu.rows) + j];
       const wide pivot = normalized(convert<wide>(lu(i, j, j)), exponent);
       const bool is_swapped = pivots[(i * lu.rows) + j] != j + 1;
       fraction = normalized(fraction * (is_swapped ? -pivot : pivot), exponent);
@@ -116,12 +114,17 @@ template <class T>
 device_array<T> determinants(std::string_view operation, const device_view<const T>& a,
                              device_array<real_t<T>>* logarithms = nullptr) {
   require_square(operation, a.shape());
-  lu_factors<T> lu(operation, a);
+  // Rows or columns of very different sizes would overflow or underflow in the elimination.
+  matrix_stack<T> stack(operation, a);
+  const device_array<int> rows = scale_exponents(stack.transposes(), -2);
+  const device_array<int> columns = scale_exponents(stack.transposes(), -1, rows);
+  stack.scale_down(rows, columns);
+  lu_factors<T> lu(std::move(stack));
   device_array<T> results = lu.stack.allocate({});
   if (logarithms != nullptr) *logarithms = lu.stack.template allocate<real_t<T>>({});
-  each_index(results.size(),
-             multiply_pivots<T>{lu.stack.matrices(), lu.pivots.data(), lu.stack.verdicts(),
-                                results.data(), logarithms ? logarithms->data() : nullptr});
+  each_index(results.size(), multiply_pivots<T>{lu.stack.matrices(), lu.pivots.data(), rows.data(),
+                                                columns.data(), lu.stack.verdicts(), results.data(),
+                                                logarithms ? logarithms->data() : nullptr});
   return results;
 }
 
@@ -188,14 +191,16 @@ auto matrix_power(const X& a, integer n) {
   detail::require_square("matrix_power", a.shape());
   if (n == 0) return detail::identities<T>(a.shape());
   const auto exponent = static_cast<std::uint64_t>(n.value);
-  if (n > 0) return detail::raise_matrices(detail::readable(a), exponent);
+  if (n > 0)
+    return detail::rounded_to<T>(
+        detail::raise_matrices(detail::readable_as<detail::compute_t<T>>(a), exponent));
   if constexpr (std::integral<T>) {
     detail::fail<value_error>("matrix_power: integers cannot be raised to the negative power ",
                               n.value, "; convert with .astype<double>() first");
   } else {
     const auto inverse =
         detail::invert_matrices("matrix_power", detail::readable_as<detail::solver_t<X>>(a));
-    return detail::raise_matrices(detail::readable_as<T>(inverse), -exponent);
+    return detail::rounded_to<T>(detail::raise_matrices(detail::readable(inverse), -exponent));
   }
 }
 

@@ -50,26 +50,16 @@ template <class X>
 using norm_t = real_t<mean_t<value_type_t<X>>>;
 
 template <class T>
-DEVARRAY_FN double squared_magnitude(T value) {
-  if constexpr (complex_number<T>) {
-    return ops::add{}(squared_magnitude(value.real()), squared_magnitude(value.imag()));
-  } else {
-    return ops::multiply{}(convert<double>(value), convert<double>(value));
-  }
-}
+struct euclidean_reducer : squares_reducer<T> {
+  using result_type = real_t<mean_t<T>>;
 
-template <class Real>
-struct euclidean_reducer : sum_reducer<double> {
-  using result_type = Real;
-
-  template <class T>
-  DEVARRAY_FN double as_total(T value) const {
-    return squared_magnitude(value);
+  DEVARRAY_FN result_type finish(squares_total_t<T> total) const {
+    return convert<result_type>(total.scaled().root());
   }
-  DEVARRAY_FN Real finish(double total) const { return convert<Real>(std::sqrt(total)); }
 };
 
-/// Any other order. It is data, so that one set of kernels serves them all.
+/// The orders from −1 to 1, and the infinite ones. The order is data, so that one set of kernels
+/// serves them all.
 template <class Real>
 struct power_norm_reducer {
   using accumulator = double;
@@ -81,7 +71,7 @@ struct power_norm_reducer {
   DEVARRAY_FN double identity() const { return power == -infinite_order ? -power : 0; }
   template <class T>
   DEVARRAY_FN double as_total(T value) const {
-    const double size = ops::abs{}(convert<promote_t<T, double>>(value));
+    const double size = ops::abs{}(to_wide(value));
     if (power == 0) return size != 0 ? 1 : 0;
     return takes_root() ? std::pow(size, power) : size;
   }
@@ -94,6 +84,39 @@ struct power_norm_reducer {
   }
 };
 
+/// The other orders, whose powers could overflow or underflow.
+template <class Real>
+struct high_power_norm_reducer {
+  using result_type = Real;
+
+  struct accumulator {
+    double leader;  // The size whose power is greatest.
+    double sum;     // Of the powers of the sizes divided by it.
+  };
+
+  double power;
+
+  DEVARRAY_FN accumulator identity() const { return {power < 0 ? infinite_order : 0, 0}; }
+
+  template <class T>
+  DEVARRAY_FN accumulator as_total(T value) const {
+    return {ops::abs{}(to_wide(value)), 1};
+  }
+
+  DEVARRAY_FN accumulator combine(accumulator a, accumulator b) const {
+    if (a.leader == b.leader) return {a.leader, a.sum + b.sum};
+    const bool b_leads = power > 0 ? beats<extreme::greatest>(b.leader, a.leader)
+                                   : beats<extreme::least>(b.leader, a.leader);
+    const accumulator first = b_leads ? b : a;
+    const accumulator second = b_leads ? a : b;
+    return {first.leader, first.sum + (second.sum * std::pow(second.leader / first.leader, power))};
+  }
+
+  DEVARRAY_FN Real finish(accumulator total) const {
+    return convert<Real>(total.leader * std::pow(total.sum, 1 / power));
+  }
+};
+
 template <class Real, array_like X>
 device_array<Real> power_norms(const reduction& over, const X& x, double power) {
   if (power == -infinite_order) over.require_elements();
@@ -102,13 +125,15 @@ device_array<Real> power_norms(const reduction& over, const X& x, double power) 
 
 template <array_like X>
 device_array<norm_t<X>> euclidean_norms(const reduction& over, const X& x) {
-  return over.run(euclidean_reducer<norm_t<X>>{}, x);
+  return over.run(euclidean_reducer<value_type_t<X>>{}, x);
 }
 
 template <array_like X>
 device_array<norm_t<X>> vector_norms(const reduction& over, const X& x, const norm_order& order) {
   const double power = order.for_vectors(over.name);
-  return power == 2 ? euclidean_norms(over, x) : power_norms<norm_t<X>>(over, x, power);
+  if (power == 2) return euclidean_norms(over, x);
+  if (std::abs(power) <= 1 || std::isinf(power)) return power_norms<norm_t<X>>(over, x, power);
+  return over.run(high_power_norm_reducer<norm_t<X>>{power}, x);
 }
 
 /// The norms of the matrices along the last two axes.
@@ -171,7 +196,7 @@ template <class T>
 device_array<real_t<T>> spectral_conditions(const device_view<const T>& a, bool is_inverted) {
   require_entries("cond", a.shape());
   singular_problem problem("cond", a);
-  const auto s = problem.solve(singular_vectors::none, if_not_finite::give_nan).s;
+  const auto s = problem.solve_scaled(singular_vectors::none, if_not_finite::give_nan).s;
   auto results = empty<real_t<T>>(batch_of(a.shape()));
   each_index(results.size(),
              combine_condition<real_t<T>>{s(ellipsis, is_inverted ? -1 : 0).data(),
@@ -181,10 +206,11 @@ device_array<real_t<T>> spectral_conditions(const device_view<const T>& a, bool 
 }
 
 template <class T>
-device_array<real_t<T>> conditions(const device_view<const T>& a, const norm_order& order) {
-  if (order.is_spectral()) return spectral_conditions(a, order.power < 0);
-  require_entries("cond", a.shape());
-  require_square("cond", a.shape());
+device_array<real_t<T>> conditions(const device_view<const T>& given, const norm_order& order) {
+  if (order.is_spectral()) return spectral_conditions(given, order.power < 0);
+  require_entries("cond", given.shape());
+  require_square("cond", given.shape());
+  const device_view<const T> a = fuse(scale_down_op{}, given, scale_exponents(given, {-2, -1}));
   auto results = matrix_norms("cond", a, order);
   lu_factors<T> lu("cond", a);
   const auto of_inverse = matrix_norms("cond", lu.inverse(), order);
@@ -206,8 +232,8 @@ struct vector_norm_options {
 };
 
 /// The norm of the values along some axes, or of all of them.
-template <detail::array_like X>
-auto vector_norm(const X& x, const axis_list& axes, const vector_norm_options& options = {}) {
+template <detail::array_like X, detail::axes_argument Axes = detail::braced_axes>
+auto vector_norm(const X& x, const Axes& axes, const vector_norm_options& options = {}) {
   return detail::vector_norms({"vector_norm", x.shape(), axes, options.keepdims}, x, options.ord);
 }
 template <detail::array_like X>

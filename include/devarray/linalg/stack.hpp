@@ -4,7 +4,9 @@
 #include <devarray/backend/atomic.hpp>
 #include <devarray/backend/for_each.hpp>
 #include <devarray/backend/lapack.hpp>
+#include <devarray/math/operands.hpp>
 #include <devarray/matmul/multiply.hpp>
+#include <devarray/reduce/scaling.hpp>
 #include <devarray/shape/rearrange.hpp>
 
 #include <limits>
@@ -51,15 +53,6 @@ DEVARRAY_FN T all_nan() {
   }
 }
 
-template <class T>
-DEVARRAY_FN bool is_finite_number(T value) {
-  if constexpr (complex_number<T>) {
-    return std::isfinite(value.real()) && std::isfinite(value.imag());
-  } else {
-    return std::isfinite(value);
-  }
-}
-
 /// A part of a matrix. Either triangle includes the diagonal.
 enum class triangle : std::uint8_t { both, lower, upper };
 
@@ -86,7 +79,7 @@ struct screen_elements {
   DEVARRAY_FN void operator()(int64_t i, int64_t column, int64_t row) const {
     if (!is_in(read, row, column)) return;
     T& value = a(i, row, column);
-    if (!is_finite_number(value)) {
+    if (!is_finite(value)) {
       backend::atomic_add(not_finite + i, int64_t{1});
       value = T{};
     }
@@ -169,6 +162,12 @@ class matrix_stack {
 
   /// The matrices as they are now, each transposed.
   device_array<T>& transposes() { return transposes_; }
+
+  /// Divides the matrices by powers of two, whose exponents broadcast against `transposes()`.
+  template <class... Exponents>
+  void scale_down(const Exponents&... exponents) {
+    transposes_(ellipsis) = fuse(scale_down_op{}, transposes_, exponents...);
+  }
 
   /// An uninitialised array with this shape for each matrix.
   template <class U = T>

@@ -25,7 +25,9 @@ namespace devarray::detail {
 
 enum class singular_vectors : std::uint8_t { none, reduced, full };
 
-/// The libraries want no more columns than rows, so a wide matrix goes as its transpose.
+/// The libraries want no more columns than rows, so a wide matrix goes as its transpose. A matrix
+/// of extreme size is scaled, so that the ratios of its singular values are right even if they
+/// overflow.
 template <class T>
 class singular_problem {
  public:
@@ -33,13 +35,27 @@ class singular_problem {
                    bool hermitian = false)
       : is_wide_(is_wide(operation, a.shape(), hermitian)),
         stack_(operation, is_wide_ ? matrix_transpose(a) : a,
-               hermitian ? triangle::lower : triangle::both) {}
+               hermitian ? triangle::lower : triangle::both),
+        exponents_(scale_exponents(stack_.transposes(), {-2, -1})) {
+    stack_.scale_down(exponents_);
+  }
 
   matrix_verdicts verdicts() const { return stack_.verdicts(); }
+
+  /// The power of two that each matrix was divided by, along a last axis of size 1.
+  device_view<const int> exponents() const { return exponents_(ellipsis, 0); }
 
   /// Overwrites the working copy, so call it once.
   linalg::svd_result<T> solve(singular_vectors wanted,
                               if_not_finite policy = if_not_finite::refuse) {
+    linalg::svd_result<T> parts = solve_scaled(wanted, policy);
+    parts.s = fuse(scale_up_op{}, parts.s, exponents());
+    return parts;
+  }
+
+  /// The same for the scaled matrices.
+  linalg::svd_result<T> solve_scaled(singular_vectors wanted,
+                                     if_not_finite policy = if_not_finite::refuse) {
     const int64_t m = stack_.rows();
     const int64_t n = stack_.columns();
     const int64_t vh_rows = wanted == singular_vectors::none ? 0 : n;
@@ -70,6 +86,7 @@ class singular_problem {
 
   bool is_wide_;
   matrix_stack<T> stack_;
+  device_array<int> exponents_;
 };
 
 }  // namespace devarray::detail

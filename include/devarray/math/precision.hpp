@@ -2,6 +2,7 @@
 #pragma once
 
 #include <devarray/array/elementwise.hpp>
+#include <devarray/math/operands.hpp>
 #include <devarray/scalar/ops/arithmetic.hpp>
 #include <devarray/scalar/ops/comparison.hpp>
 #include <devarray/scalar/ops/floating.hpp>
@@ -101,15 +102,29 @@ struct isclose_options {
 template <class A, class B>
   requires detail::lazy_operands<A, B>
 auto isclose(A&& a, B&& b, const isclose_options& options = {}) {
-  return detail::elementwise(
-      detail::ops::isclose{{}, options.rtol, options.atol, options.equal_nan}, std::forward<A>(a),
-      std::forward<B>(b));
+  using namespace detail;
+  if constexpr (distributed_like<A> || distributed_like<B>) {
+    return on_own_parts([=](auto... part) { return isclose(std::move(part)..., options); },
+                        std::forward<A>(a), std::forward<B>(b));
+  } else if constexpr (!check_operands<A, B>()) {
+    return refused_call();
+  } else if constexpr (long_integer<operand_element_t<A>> || long_integer<operand_element_t<B>>) {
+    return fuse(ops::isclose_by_value{options.rtol, options.atol},
+                array_or_scalar(std::forward<A>(a)), array_or_scalar(std::forward<B>(b)));
+  } else {
+    return elementwise(ops::isclose{{}, options.rtol, options.atol, options.equal_nan},
+                       std::forward<A>(a), std::forward<B>(b));
+  }
 }
 
 template <detail::scalar A, detail::scalar B>
 DEVARRAY_FN bool isclose(A a, B b, const isclose_options& options = {}) {
-  return detail::scalar_result(
-      detail::ops::isclose{{}, options.rtol, options.atol, options.equal_nan}, a, b);
+  using namespace detail;
+  if constexpr (numeric<A> && numeric<B> && (long_integer<A> || long_integer<B>)) {
+    return ops::isclose_by_value{options.rtol, options.atol}(a, b);
+  } else {
+    return scalar_result(ops::isclose{{}, options.rtol, options.atol, options.equal_nan}, a, b);
+  }
 }
 
 }  // namespace devarray::inline DEVARRAY_ABI

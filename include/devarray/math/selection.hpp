@@ -5,6 +5,7 @@
 #include <devarray/core/subscript.hpp>
 #include <devarray/scalar/ops/comparison.hpp>
 #include <devarray/scalar/ops/floating.hpp>
+#include <devarray/scalar/option_value.hpp>
 
 #include <concepts>
 #include <limits>
@@ -34,6 +35,18 @@ auto clip_one_side(X&& x, Bound&& bound) {
   using T = common_t<promotion::none, X, Bound>;
   return fuse_as<T>(std::conditional_t<IsUpper, ops::minimum, ops::maximum>{},
                     clip_bound<T, IsUpper>(std::forward<Bound>(bound)), std::forward<X>(x));
+}
+
+/// Refuses values for `nan_to_num` that would themselves become infinite as `T`.
+template <class T>
+void check_replacements([[maybe_unused]] std::initializer_list<double> values) {
+  if constexpr (floating<real_t<T>>) {
+    for (const double value : values) {
+      if (suits<T>(value)) continue;
+      fail<value_error>("nan_to_num: ", value, " does not fit ", dtype_name<T>(),
+                        ": widen the array with .astype<T>() first");
+    }
+  }
 }
 
 }  // namespace devarray::detail
@@ -109,6 +122,10 @@ struct nan_to_num_options {
 /// x with NaN and the infinities replaced: `nan_to_num(x, {.nan = -1})`.
 template <detail::lazy_operands X>
 auto nan_to_num(X&& x, const nan_to_num_options& options = {}) {
+  if constexpr (!detail::host_operand<X>) {
+    detail::check_replacements<value_type_t<X>>(
+        {options.nan, options.posinf.value_or(0), options.neginf.value_or(0)});
+  }
   return detail::elementwise(
       detail::ops::nan_to_num{{}, options.nan, options.posinf, options.neginf}, std::forward<X>(x));
 }

@@ -74,7 +74,8 @@ class einsum_terms {
       const auto terms = fuse(term_op<T>{}, along(left, shared), along(right, shared));
       dims axes;
       for (const char label : summed) axes.push_back(static_cast<int64_t>(shared.find(label)));
-      replace(left, reduction("einsum", terms.shape(), axes).run(term_reducer<T>{}, terms), kept);
+      replace(left, reduction("einsum", terms.shape(), axes).run(wide_sum_reducer<T>{}, terms),
+              kept);
     } else {
       replace(left,
               matrix_product("einsum", as_matrices(left, batch, rows, summed),
@@ -98,6 +99,26 @@ class einsum_terms {
   bool is_computed_ = false;  // Whether the last term will be memory of our own.
 };
 
+template <class T, array_like... Xs>
+device_array<T> contract_as(const einsum_equation& equation, const Xs&... operands) {
+  return einsum_terms<T>(equation, {readable_as<T>(operands)...}).evaluate();
+}
+
+/// One step rounds once. Where one step's result feeds another, both are in double precision.
+template <class T, array_like... Xs>
+device_array<T> einsum_as(const einsum_equation& equation, const Xs&... operands) {
+  using wide = std::conditional_t<std::integral<T> || sizeof...(Xs) == 1, T, wide_t<T>>;
+  if constexpr (std::same_as<T, wide>) {
+    return contract_as<T>(equation, operands...);
+  } else {
+    if constexpr (sizeof...(Xs) == 2) {
+      if (equation.is_one_product(operands.shape()...))
+        return contract_as<T>(equation, operands...);
+    }
+    return cast_to<T>(contract_as<wide>(equation, operands...));
+  }
+}
+
 }  // namespace devarray::detail
 
 namespace devarray::inline DEVARRAY_ABI {
@@ -109,9 +130,7 @@ auto einsum(std::string_view subscripts, const First& first, const Rest&... rest
   using T = detail::factor_t<First, Rest...>;
   const std::array<dims, 1 + sizeof...(Rest)> shapes{first.shape(), rest.shape()...};
   const detail::einsum_equation equation(subscripts, shapes);
-  return detail::einsum_terms<T>(equation,
-                                 {detail::readable_as<T>(first), detail::readable_as<T>(rest)...})
-      .evaluate();
+  return detail::einsum_as<T>(equation, first, rest...);
 }
 
 }  // namespace devarray::inline DEVARRAY_ABI

@@ -95,6 +95,13 @@ class einsum_equation {
     return labels;
   }
 
+  /// Whether neither of two operands has to be summed on its own before they are multiplied.
+  bool is_one_product(const dims& first, const dims& second) const {
+    const axis_labels a = varying(0, first);
+    const axis_labels b = varying(1, second);
+    return labels_not_in(a, b + output_).empty() && labels_not_in(b, a + output_).empty();
+  }
+
   /// The labels that the result, or a term other than these two, still needs.
   axis_labels needed(std::span<const axis_labels> terms, std::size_t first,
                      std::size_t second) const {

@@ -67,22 +67,15 @@ device_view<const T> readable_as(const X& x) {
   }
 }
 
-/// The product of two values as `T`, left unrounded if `T` has 16 bits.
+/// The product of two values, for a sum that is to be a `T`. Floating ones are in double precision.
 template <class T, bool ConjugatesFirst = false>
 struct term_op {
-  template <class A, class B>
-  DEVARRAY_FN compute_t<T> operator()(A a, B b) const {
-    const auto first = convert<compute_t<T>>(a);
-    return ops::multiply{}(ConjugatesFirst ? conjugated(first) : first, convert<compute_t<T>>(b));
-  }
-};
+  using term = std::conditional_t<std::integral<T>, T, wide_t<T>>;
 
-/// A sum that keeps its type: integers wrap, and for `bool` it is `any`.
-template <class T>
-struct term_reducer : sum_reducer<T> {
-  template <class U>
-  DEVARRAY_FN running_sum_t<T> as_total(U term) const {
-    return convert<running_sum_t<T>>(term);
+  template <class A, class B>
+  DEVARRAY_FN term operator()(A a, B b) const {
+    const auto first = convert<term>(a);
+    return ops::multiply{}(ConjugatesFirst ? conjugated(first) : first, convert<term>(b));
   }
 };
 
@@ -140,8 +133,9 @@ device_array<T> multiply_exactly(const gemm_plan& plan, const device_view<const 
   const dims in_a = joined(plan.a.batch_strides, {plan.a.row_stride, plan.a.column_stride, 0});
   const dims in_b = joined(plan.b.batch_strides, {0, plan.b.row_stride, plan.b.column_stride});
   return reduction("matmul", shape, -2)
-      .run(term_reducer<T>{}, fuse(term_op<T>{}, with_layout(a, {shape, in_a, layout_of(a).offset}),
-                                   with_layout(b, {shape, in_b, layout_of(b).offset})));
+      .run(wide_sum_reducer<T>{},
+           fuse(term_op<T>{}, with_layout(a, {shape, in_a, layout_of(a).offset}),
+                with_layout(b, {shape, in_b, layout_of(b).offset})));
 }
 
 /// The product of two stacks that are not empty, in C order but in any shape.

@@ -43,7 +43,7 @@ device_array<T> contract_axes(std::string_view operation, const device_view<cons
 /// The lazy product of two arrays as `T`.
 template <class T, class A, class B>
 auto elementwise_product(const A& a, const B& b) {
-  return cast_to<T>(fuse(term_op<T>{}, a, b));
+  return fuse_as<T>(ops::multiply{}, a, b);
 }
 
 /// The sum of `conj(a) * b` over some axes.
@@ -51,7 +51,7 @@ template <class T, class A, class B>
 device_array<T> conjugate_dot(std::string_view operation, const A& a, const B& b,
                               const axis_list& axes) {
   const auto terms = fuse(term_op<T, complex_number<T>>{}, a, b);
-  return reduction(operation, terms.shape(), axes).run(term_reducer<T>{}, terms);
+  return reduction(operation, terms.shape(), axes).run(wide_sum_reducer<T>{}, terms);
 }
 
 /// `x` with one axis moved to the end.
@@ -108,7 +108,17 @@ void store_kron(std::span<const kron_axis> axes, std::array<region, 3> places) {
 template <class T>
 struct cross_op {
   DEVARRAY_FN T operator()(T a, T b, T c, T d) const {
-    return convert<T>(ops::subtract{}(term_op<T>{}(a, b), term_op<T>{}(c, d)));
+    const auto plain = ops::subtract{}(term_op<T>{}(a, b), term_op<T>{}(c, d));
+    if constexpr (std::same_as<real_t<T>, double>) {
+      if (!is_finite(plain) && is_finite(a) && is_finite(b) && is_finite(c) && is_finite(d)) {
+        // The products overflowed, but their difference may fit.
+        constexpr double down = 0x1p-520;
+        return times_power_of_two(
+            ops::subtract{}(term_op<T>{}(a * down, b * down), term_op<T>{}(c * down, d * down)),
+            1040);
+      }
+    }
+    return convert<T>(plain);
   }
 };
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <devarray/math.hpp>
+#include <devarray/math/operands.hpp>
 #include <devarray/numerics/neighbours.hpp>
 #include <devarray/reduce/axes.hpp>
 #include <devarray/reduce/reducers.hpp>
@@ -25,51 +26,68 @@ namespace devarray::detail {
 template <class X>
 concept spacing = array_like<X> || real_scalar<X>;
 
-/// The slope of the line through two values.
+/// The slope of the line through two values that are `steps` gaps apart, in double precision.
 template <class T>
-struct secant_op {
-  using wide = compute_t<T>;
+DEVARRAY_FN wide_t<T> slope_between(T from, T to, double gap, double steps = 1) {
+  if constexpr (complex_number<T>) {
+    return {slope_between(from.real(), to.real(), gap, steps),
+            slope_between(from.imag(), to.imag(), gap, steps)};
+  } else if constexpr (floating<T> && !std::same_as<T, double>) {
+    return difference(to, from) *
+           (1 / gap / steps);  // With digits to spare, one division serves all.
+  } else {
+    const double rise = difference(to, from);
+    const double run = gap * steps;
+    const bool fits = is_finite(rise) & is_finite(run);
+    const double half_rise = (to_wide(to) / 2) - (to_wide(from) / 2);
+    return blend(fits, rise, half_rise) / blend(fits, run, gap * (steps / 2));
+  }
+}
 
-  DEVARRAY_FN T operator()(T from, T to, double distance) const {
-    return convert<T>((convert<wide>(to) - convert<wide>(from)) /
-                      static_cast<real_t<wide>>(distance));
+struct secant_op {
+  double steps;
+
+  template <class T>
+  DEVARRAY_FN mean_t<T> operator()(T from, T to, double gap) const {
+    return convert<mean_t<T>>(slope_between(from, to, gap, steps));
   }
 };
 
 /// The slope of the parabola through three values, at the one numbered `at`.
-template <class T>
 struct parabola_op {
-  using wide = promote_t<T, double>;
   int at;
 
-  DEVARRAY_FN T operator()(T f0, T f1, T f2, double h0, double h1) const {
-    const double span = h0 + h1;
-    if (at == 1 && h0 == h1) return secant_op<T>{}(f0, f2, span);
+  template <class T>
+  DEVARRAY_FN mean_t<T> operator()(T f0, T f1, T f2, double h0, double h1) const {
+    if (at == 1 && h0 == h1) return secant_op{2}(f0, f2, h0);
     // Divided differences, which lose nothing to a large constant in the values.
-    const wide first = secant_op<wide>{}(convert<wide>(f0), convert<wide>(f1), h0);
-    const wide second = secant_op<wide>{}(convert<wide>(f1), convert<wide>(f2), h1);
-    const double share = (at == 0 ? -h0 : (at == 1 ? h0 : span + h1)) / span;
-    return convert<T>(ops::add{}(first, ops::multiply{}(second - first, convert<wide>(share))));
+    const wide_t<T> first = slope_between(f0, f1, h0);
+    const wide_t<T> second = slope_between(f1, f2, h1);
+    const double mean_gap = halfway(h0, h1);
+    const double share = at == 2 ? 1 + (h1 / mean_gap / 2) : (at == 0 ? -h0 : h0) / mean_gap / 2;
+    return convert<mean_t<T>>(
+        ops::add{}(first, ops::multiply{}(second - first, convert<wide_t<T>>(share))));
   }
 };
 
 /// The distances between neighbours along an axis of `shape`, laid along it.
 template <array_like Spacing>
 auto gaps_along(const Spacing& spacing, const dims& shape, int axis) {
-  const auto given = view_as<double>(spacing);
-  if (given.ndim() == 0) {
-    return laid_along(broadcast_to(given, {shape[axis] - 1}), axis, shape.rank());
+  if (spacing.ndim() == 0) {
+    return laid_along(broadcast_to(view_as<double>(spacing), {shape[axis] - 1}), axis,
+                      shape.rank());
   }
+  const auto given = view_as<coordinate_t<value_type_t<Spacing>>>(spacing);
   if (given.shape() != dims{shape[axis]}) {
     fail<shape_error>("gradient: coordinates of shape ", given.shape(), " do not match axis ", axis,
                       " of shape ", shape);
   }
-  return laid_along(readable(of_neighbours(ops::subtract{}, given, 0)), axis, shape.rank());
+  return laid_along(readable(of_neighbours(difference_op{}, given, 0)), axis, shape.rank());
 }
 
 template <class T, class Spacing>
-device_array<T> gradient_along(const device_view<const T>& f, const Spacing& spacing,
-                               int64_t given_axis, int64_t edge_order) {
+device_array<mean_t<T>> gradient_along(const device_view<const T>& f, const Spacing& spacing,
+                                       int64_t given_axis, int64_t edge_order) {
   const auto axis = static_cast<int>(given_axis);
   const int64_t n = f.shape(axis);
   if (edge_order != 1 && edge_order != 2) {
@@ -93,22 +111,23 @@ device_array<T> gradient_along(const device_view<const T>& f, const Spacing& spa
       return convert<double>(spacing);
     }
   }();
-  auto result = empty<T>(f.shape());
+  auto result = empty<mean_t<T>>(f.shape());
   const auto secants = [&](int64_t to, int64_t first, int64_t count, int64_t reach,
                            const auto& distance) {
     part(writable(result), to, count) =
-        fuse(secant_op<T>{}, part(f, first, count), part(f, first + reach, count), distance);
+        fuse(secant_op{static_cast<double>(reach)}, part(f, first, count),
+             part(f, first + reach, count), distance);
   };
   const auto parabolas = [&](int at, int64_t first, int64_t count) {
     part(writable(result), first + at, count) =
-        fuse(parabola_op<T>{at}, part(f, first, count), part(f, first + 1, count),
+        fuse(parabola_op{at}, part(f, first, count), part(f, first + 1, count),
              part(f, first + 2, count), part(gaps, first, count), part(gaps, first + 1, count));
   };
 
   if constexpr (array_like<Spacing>) {
     parabolas(1, 0, n - 2);
   } else {
-    secants(1, 0, n - 2, 2, 2 * gaps);
+    secants(1, 0, n - 2, 2, gaps);
   }
   if (edge_order == 1) {
     secants(0, 0, 1, 1, part(gaps, 0, 1));
@@ -130,7 +149,7 @@ auto gradients_of(const X& x, const gradient_options& options, const Spacings&..
                       " derivatives of shape ", x.shape(), ": name the .axis, or call gradient<",
                       axes.size(), ">");
   }
-  const auto f = view_as<mean_t<value_type_t<X>>>(x);
+  const auto f = readable(x);
   const int64_t* axis = axes.begin();
   return std::array{gradient_along(f, spacings, *axis++, options.edge_order)...};
 }

@@ -30,18 +30,30 @@ template <class Values>
 using interp_t = promote_t<double, value_type_t<Values>>;
 
 /// The line through two points, at `x` between them. An infinite end must not make it NaN.
-DEVARRAY_FN inline double on_line(double x, double x0, double x1, double y0, double y1) {
-  const double slope = (y1 - y0) / (x1 - x0);
-  const double from_left = ops::add{}(ops::multiply{}(slope, x - x0), y0);
-  if (!is_nan(from_left)) return from_left;
-  const double from_right = ops::add{}(ops::multiply{}(slope, x - x1), y1);
+template <class X, class Coordinate>
+DEVARRAY_FN double on_line(X x, Coordinate x0, Coordinate x1, double y0, double y1) {
+  const double run = difference(x1, x0);
+  const double slope = (y1 - y0) / run;
+  const bool is_in_range =
+      is_finite(slope) && std::fabs(slope) >= std::numeric_limits<double>::min();
+  if (!is_in_range && is_finite(y0) && is_finite(y1) && is_finite(halfway(x0, x1))) {
+    const double half_x0 = to_wide(x0) / 2;
+    const double fraction = is_finite(run)
+                                ? difference(x, x0) / run
+                                : ((to_wide(x) / 2) - half_x0) / ((to_wide(x1) / 2) - half_x0);
+    return part_way<double>(y0, y1, fraction);
+  }
+  const double from_left = ops::add{}(ops::multiply{}(slope, difference(x, x0)), y0);
+  if (!is_nan(from_left) || is_nan(x0) || is_nan(x1)) return from_left;
+  const double from_right = ops::add{}(ops::multiply{}(slope, difference(x, x1)), y1);
   return is_nan(from_right) && y0 == y1 ? y0 : from_right;
 }
 
-template <class T>
+template <class T, class Coordinate>
 struct interp_op {
-  static constexpr int cost = search_op<double>::cost;
-  const double* xs;
+  static constexpr int cost = search_op<Coordinate>::cost;
+
+  const Coordinate* xs;
   const T* ys;
   int64_t count;
   interp_options<T> outside;
@@ -49,11 +61,12 @@ struct interp_op {
   template <class Value>
   DEVARRAY_FN T operator()(Value value) const {
     static_assert(!complex_number<Value>, "interp takes real coordinates: use da::real");
-    const auto x = convert<double>(value);
+    const auto x = convert<coordinate_t<Value>>(value);
     if (is_nan(x)) return convert<T>(x);
-    const int64_t i = search_op<double>{xs, count, true}(x)-1;
+    const int64_t i = search_op<Coordinate>{xs, count, true}(x)-1;
+    if (i < 0 && is_nan(xs[0])) return convert<T>(xs[0]);
     if (i < 0) return outside.left ? *outside.left : ys[0];
-    if (x == xs[i]) return ys[i];
+    if (!less_by_value(xs[i], x)) return ys[i];
     if (i == count - 1) return outside.right ? *outside.right : ys[i];
     if constexpr (complex_number<T>) {
       return {on_line(x, xs[i], xs[i + 1], ys[i].real(), ys[i + 1].real()),
@@ -61,6 +74,18 @@ struct interp_op {
     } else {
       return on_line(x, xs[i], xs[i + 1], ys[i], ys[i + 1]);
     }
+  }
+};
+
+/// A coordinate's place within the period.
+struct phase_op {
+  double period;
+
+  template <class T>
+  DEVARRAY_FN double operator()(T coordinate) const {
+    const exact_real x = to_exact(coordinate);
+    const double phase = ops::remainder{}(x.nearest, period);
+    return x.rest == 0 ? phase : ops::remainder{}(phase + x.rest, period);
   }
 };
 
@@ -98,9 +123,10 @@ auto interp(const X& x, const Xp& xp, const Fp& fp,
   using namespace detail;
   using T = interp_t<Fp>;
   check_table(xp.shape(), fp.shape());
-  const auto xs = contiguous<double>(xp);
+  using coordinate = coordinate_t<value_type_t<Xp>>;
+  const auto xs = contiguous<coordinate>(xp);
   const auto ys = contiguous<T>(fp);
-  return fuse(interp_op<T>{read_pointer(xs), read_pointer(ys), xs.size(), options},
+  return fuse(interp_op<T, coordinate>{read_pointer(xs), read_pointer(ys), xs.size(), options},
               array_or_scalar(x))
       .eval();
 }
@@ -113,11 +139,11 @@ auto interp(const X& x, const Xp& xp, const Fp& fp, const periodic_interp_option
   check_table(xp.shape(), fp.shape());
   const double period = std::fabs(options.period.value);
   if (period == 0) fail<value_error>("interp: the period cannot be zero");
-  const auto xs = (cast_to<double>(xp) % period).eval();
+  const auto xs = fuse(phase_op{period}, xp).eval();
   const auto ys = contiguous<T>(fp);
   const auto order = argsort(xs);
   const auto rows = flat_indices({xs.size() + 2});
-  return interp(cast_to<double>(array_or_scalar(x)) % period,
+  return interp(fuse(phase_op{period}, array_or_scalar(x)),
                 fuse(wrapped_column_op<double>{xs.data(), order.data(), xs.size(), period}, rows),
                 fuse(wrapped_column_op<T>{read_pointer(ys), order.data(), xs.size(), 0}, rows));
 }

@@ -19,7 +19,7 @@ device_view<T> trimmed(const device_view<T>& x, int axis, int64_t front, int64_t
 /// `op(later, earlier)` for each two neighbours along an axis, lazily.
 template <class Op, class T>
 auto of_neighbours(Op op, const device_view<const T>& x, int axis) {
-  return elementwise(op, trimmed(x, axis, 1, 0), trimmed(x, axis, 0, 1));
+  return fuse(op, trimmed(x, axis, 1, 0), trimmed(x, axis, 0, 1));
 }
 
 /// Values with one axis, turned so that it is `axis` of `rank`.

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <devarray/math.hpp>
-#include <devarray/sort/search.hpp>
+#include <devarray/math/operands.hpp>
 
 namespace devarray::detail {
 
@@ -14,12 +14,13 @@ struct horner_op {
 
   template <class Value>
   DEVARRAY_FN T operator()(Value x) const {
-    T total = convert<T>(0);
+    using computed = std::conditional_t<std::integral<T>, T, wide_t<T>>;
+    auto total = convert<computed>(0);
     for (int64_t i = 0; i < count; ++i) {
-      total = apply_to_scalars(ops::add{}, apply_to_scalars(ops::multiply{}, total, convert<T>(x)),
-                               coefficients[i]);
+      total = ops::add{}(ops::multiply{}(total, convert<computed>(x)),
+                         convert<computed>(coefficients[i]));
     }
-    return total;
+    return convert<T>(total);
   }
 };
 

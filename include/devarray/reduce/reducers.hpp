@@ -1,6 +1,7 @@
 // What each reduction does with values: its accumulator, its identity and its result.
 #pragma once
 
+#include <devarray/reduce/totals.hpp>
 #include <devarray/scalar/dtype.hpp>
 
 #include <cstdint>
@@ -18,15 +19,10 @@ using sum_t = std::conditional_t<
 template <class T>
 using mean_t = std::conditional_t<std::integral<T>, double, T>;
 
-/// The type that products of `T` accumulate in. Unsigned integers wrap without undefined behaviour.
+/// The type that sums and products of `T` accumulate in. Unsigned integers wrap without undefined
+/// behaviour, and in double precision the sums of narrower floats hardly depend on their order.
 template <class T>
-using running_product_t = std::conditional_t<std::integral<T>, std::uint64_t, compute_t<T>>;
-
-/// The type that sums of `T` accumulate in. Single precision goes to double, so that its sums
-/// hardly depend on their order.
-template <class T>
-using running_sum_t = std::conditional_t<one_of<T, float, complex<float>>, promote_t<T, double>,
-                                         running_product_t<T>>;
+using running_sum_t = std::conditional_t<std::integral<T>, std::uint64_t, wide_t<T>>;
 
 /// Converts values to `Result`, and accumulates them as `Accumulator`.
 template <class Result, class Accumulator>
@@ -49,32 +45,105 @@ struct sum_reducer : converting_reducer<T, running_sum_t<T>> {
   DEVARRAY_FN accumulator combine(accumulator a, accumulator b) const { return a + b; }
 };
 
-/// A sum over `divisor`.
+/// A sum that converts to `T` only at the end: integers wrap, and for `bool` it is `any`.
 template <class T>
-struct mean_reducer : sum_reducer<T> {
-  real_t<running_sum_t<T>> divisor;
+struct wide_sum_reducer : sum_reducer<T> {
+  template <class U>
+  DEVARRAY_FN running_sum_t<T> as_total(U term) const {
+    return convert<running_sum_t<T>>(term);
+  }
+};
 
-  DEVARRAY_FN T finish(running_sum_t<T> total) const {
+/// A mean as `Result`, which may also be the type that it has.
+template <class Result, class Centre>
+DEVARRAY_FN Result rounded_mean(Centre mean) {
+  if constexpr (std::same_as<Result, Centre>) {
+    return mean;
+  } else {
+    return convert<Result>(to_wide(mean));
+  }
+}
+
+/// The mean of `count` values of type `T`.
+template <class Result, class T>
+struct mean_reducer : total_reducer<mean_total_t<T>> {
+  using result_type = Result;
+  using shortcut = std::conditional_t<std::same_as<T, double>, sum_shortcut, void>;
+
+  double count;
+
+  DEVARRAY_FN mean_total_t<T> as_total(T value) const { return mean_total_t<T>::of(value); }
+  DEVARRAY_FN Result finish(mean_total_t<T> total) const {
+    return rounded_mean<Result>(total.mean(count));
+  }
+};
+
+template <class T>
+struct integer_product_reducer : converting_reducer<T, std::uint64_t> {
+  DEVARRAY_FN std::uint64_t identity() const { return 1; }
+  DEVARRAY_FN std::uint64_t combine(std::uint64_t a, std::uint64_t b) const { return a * b; }
+};
+
+/// A floating product as `fraction` × 2^`exponent`. Regrouped, a plain product would overflow in
+/// parts where the whole does not, and that of 0, 1, 2, … would come to 0 × ∞.
+template <class T>
+struct floating_product_reducer {
+  using wide = wide_t<T>;
+  using result_type = T;
+
+  struct accumulator {
+    wide fraction;
+    std::int64_t exponent;
+  };
+
+  DEVARRAY_FN accumulator identity() const { return {1, 0}; }
+
+  template <class Value>
+  DEVARRAY_FN accumulator as_total(Value value) const {
+    const auto factor = convert<wide>(convert<T>(value));
+    return sizeof(real_t<T>) < sizeof(double) ? accumulator{factor, 0} : in_range(factor, 0);
+  }
+
+  DEVARRAY_FN accumulator combine(accumulator a, accumulator b) const {
     if constexpr (complex_number<T>) {
-      return convert<T>(running_sum_t<T>(total.real() / divisor, total.imag() / divisor));
-    } else {
-      return convert<T>(total / divisor);
+      // Times 1 + 0i, an infinite part would turn the other into NaN.
+      if (a.fraction == 1) return {b.fraction, a.exponent + b.exponent};
+      if (b.fraction == 1) return {a.fraction, a.exponent + b.exponent};
+    }
+    return in_range(a.fraction * b.fraction, a.exponent + b.exponent);
+  }
+
+  DEVARRAY_FN T finish(accumulator total) const {
+    constexpr std::int64_t far = 4000;  // Beyond it, any fraction gives zero or infinity.
+    const std::int64_t exponent =
+        total.exponent < -far ? -far : (total.exponent > far ? far : total.exponent);
+    return convert<T>(times_power_of_two(total.fraction, static_cast<int>(exponent)));
+  }
+
+ private:
+  /// Keeps the fraction where the product of two cannot overflow or underflow.
+  static DEVARRAY_FN accumulator in_range(wide fraction, std::int64_t exponent) {
+    for (;;) {
+      double size = std::fabs(convert<double>(fraction));
+      if constexpr (complex_number<T>) size = std::fmax(size, std::fabs(fraction.imag()));
+      if (size <= 0x1p500 && size >= 0x1p-500) return {fraction, exponent};
+      if (size == 0 || !is_finite(size)) return {fraction, 0};
+      fraction *= size > 1 ? 0x1p-500 : 0x1p500;
+      exponent += size > 1 ? 500 : -500;
     }
   }
 };
 
 template <class T>
-struct product_reducer : converting_reducer<T, running_product_t<T>> {
-  using accumulator = running_product_t<T>;
+using product_reducer =
+    std::conditional_t<std::integral<T>, integer_product_reducer<T>, floating_product_reducer<T>>;
 
-  DEVARRAY_FN accumulator identity() const { return convert<accumulator>(1); }
-  DEVARRAY_FN accumulator combine(accumulator a, accumulator b) const {
-    if constexpr (complex_number<T>) {
-      // Times 1 + 0i, an infinite part would turn the other into NaN.
-      if (a == identity()) return b;
-      if (b == identity()) return a;
-    }
-    return a * b;
+/// Takes NaN for the integer `Neutral`.
+template <class Reducer, int Neutral>
+struct skipping_nan : Reducer {
+  template <class Value>
+  DEVARRAY_FN typename Reducer::accumulator as_total(Value value) const {
+    return Reducer::as_total(is_nan(value) ? convert<Value>(Neutral) : value);
   }
 };
 

@@ -1,7 +1,9 @@
 // Padding an array at the ends of its axes.
 #pragma once
 
+#include <devarray/array/creation.hpp>
 #include <devarray/array/views.hpp>
+#include <devarray/scalar/option_value.hpp>
 #include <devarray/shape/layouts.hpp>
 
 #include <cstdint>
@@ -57,6 +59,28 @@ class pad_widths {
 
  private:
   std::vector<ends> axes_;
+};
+
+/// The constant that pads an array of `T`: a `T`, or a number that `T` holds.
+template <class T>
+class pad_value {
+ public:
+  pad_value() = default;
+  pad_value(const T& value)
+    requires(!scalar<T>)
+      : value_(value) {}
+  template <scalar S>
+    requires scalar<T>
+  pad_value(S number) : value_(option_value<T>("pad", number)) {}
+  /// The parts of a complex number or a struct.
+  template <class First, class Second, class... Rest>
+  pad_value(First first, Second second, Rest... rest) : value_{first, second, rest...} {}
+
+  T get() const { return value_; }
+  operator T() const { return value_; }
+
+ private:
+  T value_{};
 };
 
 /// The padded array is filled from the middle outwards, by copies within itself.
@@ -134,22 +158,24 @@ namespace devarray::inline DEVARRAY_ABI {
 /// The options of `pad`.
 template <class T>
 struct pad_options {
-  pad_mode mode = pad_mode::constant;  ///< What goes in the margins.
-  T constant_values{};                 ///< The value for `pad_mode::constant`.
+  pad_mode mode = pad_mode::constant;      ///< What goes in the margins.
+  detail::pad_value<T> constant_values{};  ///< The value for `pad_mode::constant`.
 };
 
-/// `x` with margins: `pad(a, 1)`, `pad(a, {1, 2})` for before and after, or `pad(a, {{1, 2}, {0,
-/// 3}})` for each axis.
-template <detail::array_like X>
+/// `x` with margins at the ends of its axes.
+/// The widths are `1` for all ends, `{1, 2}` for before and after, or `{{1, 2}, {0, 3}}` for each
+/// axis. A constant that x's type cannot hold is a `value_error`: name a type, as in `pad<double>`.
+template <class U = void, detail::array_like X>
 auto pad(const X& x, const detail::pad_widths& pad_width,
-         const pad_options<detail::value_type_t<X>>& options = {}) {
-  using T = detail::value_type_t<X>;
+         const pad_options<detail::chosen_t<U, value_type_t<X>>>& options = {}) {
+  using T = detail::chosen_t<U, value_type_t<X>>;
+
   const detail::pad_plan plan(x.shape(), pad_width, options.mode);
   const detail::region result = detail::allocate_region(plan.shape, sizeof(T));
-  detail::store(result.with(plan.middle), detail::to_lazy(x));
+  detail::store(result.with(plan.middle), detail::converted<T>(detail::to_lazy(x)));
   for (const auto& [to, from] : plan.steps) {
     if (options.mode == pad_mode::constant) {
-      detail::store(result.with(to), detail::to_lazy(options.constant_values));
+      detail::store(result.with(to), detail::to_lazy(options.constant_values.get()));
     } else {
       detail::store(result.with(to), detail::lazy_input<T>(result.with(from)));
     }

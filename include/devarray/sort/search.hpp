@@ -3,6 +3,7 @@
 
 #include <devarray/array.hpp>
 #include <devarray/backend/atomic.hpp>
+#include <devarray/math/operands.hpp>
 
 #include <optional>
 
@@ -25,17 +26,6 @@ struct searchsorted_options {
 }  // namespace devarray::inline DEVARRAY_ABI
 
 namespace devarray::detail {
-
-/// `sorts_before` for any two types: integers by value, and others in their common type.
-template <class A, class B>
-DEVARRAY_FN bool precedes(A a, B b) {
-  if constexpr (std::integral<A> && std::integral<B>) {
-    return integer_less(+a, +b);
-  } else {
-    using common = compute_t<promote_t<A, B>>;
-    return sorts_before(convert<common>(a), convert<common>(b));
-  }
-}
 
 /// The number of elements that sort before a value, or with `is_right` not after it.
 template <class Element>
@@ -64,19 +54,6 @@ struct search_op {
     return first;
   }
 };
-
-/// An array as it is, and a scalar in the type of `np.asarray(scalar)`.
-template <class X>
-decltype(auto) array_or_scalar(const X& x) {
-  static_assert(array_like<X> || scalar<X>, "host data must be moved first: use da::to_device(x)");
-  if constexpr (array_like<X>) {
-    return x;
-  } else if constexpr (std::unsigned_integral<X> && sizeof(X) == sizeof(int64_t)) {
-    return std::uint64_t{x};
-  } else {
-    return convert<default_type_t<X>>(x);
-  }
-}
 
 }  // namespace devarray::detail
 

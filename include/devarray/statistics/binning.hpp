@@ -73,10 +73,15 @@ directions directions_of(std::string_view operation, const device_view<const T>&
 
 /// The outer edges of equal bins, `{first, last}`. Left out, they are the least and greatest value.
 struct bin_range {
-  std::optional<extremes<double>> ends;
+  struct end : exact_real {
+    template <real_scalar S>
+    end(S number) : exact_real(to_exact(number)) {}
+  };
+
+  std::optional<extremes<exact_real>> ends;
 
   bin_range() = default;
-  bin_range(any_real first, any_real last) : ends({first, last}) {}
+  bin_range(end first, end last) : ends({first, last}) {}
 };
 
 /// NumPy's `linspace` as an `Edge`. For a range found from data it rounds each step as `Data`.
@@ -86,14 +91,28 @@ struct equal_edges_op {
   int64_t bins;
   double first = 0;
   double last = 1;
+  double scale = 1;  // 2 if the span would overflow, and then `step` is halved.
   double step = 0;
 
   DEVARRAY_FN double rounded(double value) const {
     return is_from_data ? convert<double>(convert<Data>(value)) : value;
   }
+
   DEVARRAY_FN Edge operator()(int64_t index) const {
     const double offset = rounded(rounded_multiply(rounded(static_cast<double>(index)), step));
-    return convert<Edge>(index == bins ? last : rounded(rounded_add(offset, first)));
+    const double edge = scale * rounded(rounded_add(offset, first / scale));
+    return convert<Edge>(index == bins ? last : edge);
+  }
+
+  /// An end that is between two `double`s moves outwards, so that the bins hold it.
+  void span(const extremes<exact_real>& ends) {
+    const auto [low, high] = ends;
+    const double margin = less_by_value(low, high) ? 0 : 0.5;
+    first = rounded((low.rest < 0 ? std::nextafter(low.nearest, -HUGE_VAL) : low.nearest) - margin);
+    last =
+        rounded((high.rest > 0 ? std::nextafter(high.nearest, HUGE_VAL) : high.nearest) + margin);
+    scale = is_finite(rounded(last - first)) ? 1 : 2;
+    step = rounded(rounded((last / scale) - (first / scale)) / rounded(static_cast<double>(bins)));
   }
 };
 
@@ -106,23 +125,26 @@ struct bin_finder {
   const Edge* edges;
   int64_t bins;
   mean_t<common> bins_per_unit;  // Zero if the bins must be searched.
+  extremes<exact_real> range;    // For 64-bit integers, whose range may end between two `Edge`s.
 
   DEVARRAY_FN T read(int64_t index) const { return values[index]; }
-  DEVARRAY_FN common edge(int64_t index) const { return convert<common>(edges[index]); }
 
-  DEVARRAY_FN int64_t bin_of(T value) const {
-    const auto x = convert<common>(value);
-    if (!(x >= edge(0) && x <= edge(bins))) return -1;
+  DEVARRAY_FN int64_t bin_of(T x) const {
+    if (precedes(x, edges[0]) || precedes(edges[bins], x) || is_nan(x)) return -1;
+    if constexpr (long_integer<T>) {
+      if (less_by_value(x, range.least) || less_by_value(range.greatest, x)) return -1;
+    }
     if constexpr (floating<common>) {
       if (bins_per_unit > 0) {
         // Rounding can put the estimate on the wrong side of an edge, so the edges decide.
-        auto bin = ops::minimum{}(static_cast<int64_t>((x - edge(0)) * bins_per_unit), bins - 1);
-        while (x < edge(bin)) --bin;
-        while (x >= edge(bin + 1) && bin + 1 < bins) ++bin;
+        const common offset = convert<common>(x) - convert<common>(edges[0]);
+        auto bin = ops::minimum{}(static_cast<int64_t>(offset * bins_per_unit), bins - 1);
+        while (less_by_value(x, edges[bin])) --bin;
+        while (!less_by_value(x, edges[bin + 1]) && bin + 1 < bins) ++bin;
         return bin;
       }
     }
-    return search_op<Edge>{edges + 1, bins - 1, true}(value);
+    return search_op<Edge>{edges + 1, bins - 1, true}(x);
   }
 };
 
@@ -131,12 +153,11 @@ template <class Edge>
 struct binning {
   device_array<Edge> edges;
   double equal_span = 0;  // From the first edge to the last, if the bins are known to be equal.
+  extremes<exact_real> range{{-HUGE_VAL, 0}, {HUGE_VAL, 0}};
 
   int64_t count() const { return std::max<int64_t>(edges.size() - 1, 0); }
 
-  auto widths() const {
-    return cast_to<double>(edges(slice(1, _))) - cast_to<double>(edges(slice(_, -1)));
-  }
+  auto widths() const { return fuse(difference_op{}, edges(slice(1, _)), edges(slice(_, -1))); }
 
   /// For use at once. `values` are contiguous.
   template <class T>
@@ -145,33 +166,31 @@ struct binning {
     const auto per_unit = static_cast<real>(count()) / static_cast<real>(equal_span);
     const bool can_estimate =
         std::isnormal(per_unit) && std::isfinite(2 * static_cast<real>(equal_span));
-    return {read_pointer(values), edges.data(), count(), can_estimate ? per_unit : 0};
+    return {read_pointer(values), edges.data(), count(), can_estimate ? per_unit : 0, range};
   }
 };
 
 /// `count` equal bins. Without a range it waits for the device, since the values must be finite.
-template <class Edge, class T>
+template <class Edge, class Data, class T>
 binning<Edge> equal_bins(std::string_view operation, const device_view<const T>& values,
                          int64_t count, const bin_range& range) {
   if (count < 1 || count == std::numeric_limits<int64_t>::max()) {
     fail<value_error>(operation, ": cannot make ", count, " bins");
   }
-  equal_edges_op<Edge, mean_t<T>> edge{!range.ends && values.size() > 0, count};
-  extremes<double> ends = range.ends.value_or(extremes<double>{0, 1});
+  equal_edges_op<Edge, Data> edge{!range.ends && values.size() > 0, count};
+  extremes<exact_real> ends = range.ends.value_or(extremes<exact_real>{{0, 0}, {1, 0}});
   if (edge.is_from_data) {
     const auto found = extremes_of(values);
-    ends = {convert<double>(found.least), convert<double>(found.greatest)};
+    ends = {to_exact(found.least), to_exact(found.greatest)};
   }
-  if (!std::isfinite(ends.least) || !std::isfinite(ends.greatest) || ends.least > ends.greatest) {
-    fail<value_error>(operation, ": the range from ", ends.least, " to ", ends.greatest,
-                      " must be finite and in order");
+  if (!is_finite(ends.least.nearest) || !is_finite(ends.greatest.nearest) ||
+      less_by_value(ends.greatest, ends.least)) {
+    fail<value_error>(operation, ": the range from ", ends.least.nearest, " to ",
+                      ends.greatest.nearest, " must be finite and in order");
   }
-  const double margin = ends.least == ends.greatest ? 0.5 : 0;
-  edge.first = edge.rounded(ends.least - margin);
-  edge.last = edge.rounded(ends.greatest + margin);
-  edge.step =
-      edge.rounded(edge.rounded(edge.last - edge.first) / edge.rounded(static_cast<double>(count)));
+  edge.span(ends);
   binning<Edge> bins{fuse(edge, flat_indices({count + 1})), edge.last - edge.first};
+  if (less_by_value(ends.least, ends.greatest)) bins.range = ends;
   for (int64_t i = 0; i < count; ++i) {
     if (!(edge(i) < edge(i + 1))) {
       fail<value_error>(operation, ": ", dtype_name<Edge>(), " cannot tell ", count,
@@ -185,7 +204,7 @@ template <class Bins>
 concept bin_count = std::convertible_to<Bins, integer>;
 
 /// The bins that an argument asks for: a count of equal ones, whose edges are `Edge`s, or edges.
-template <class Edge, class T, class Bins>
+template <class Edge, class Data = Edge, class T, class Bins>
 auto bins_for(std::string_view operation, const device_view<const T>& values, const Bins& bins,
               const bin_range& range) {
   if constexpr (array_like<Bins>) {
@@ -197,7 +216,7 @@ auto bins_for(std::string_view operation, const device_view<const T>& values, co
     }
     return chosen;
   } else if constexpr (bin_count<Bins>) {
-    return equal_bins<Edge>(operation, values, integer(bins), range);
+    return equal_bins<Edge, Data>(operation, values, integer(bins), range);
   } else {
     static_assert(never<Bins>, "bins are a count or a device array of edges: use da::array({...})");
     return binning<Edge>{};

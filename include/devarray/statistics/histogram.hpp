@@ -130,7 +130,7 @@ auto histogram(const detail::second_choice<X, T>& x, const Bins& bins,
   auto chosen = detail::histogram_bins(values, bins, options.range);
   auto totals = detail::double_totals({chosen.count()}, chosen.finder(values), values.size(),
                                       options.weights);
-  if (options.density) totals = totals / chosen.widths() / sum(totals);
+  if (options.density) totals = totals / sum(totals) / chosen.widths();
   return std::tuple{std::move(totals), std::move(chosen.edges)};
 }
 template <class X, class T>
@@ -149,15 +149,15 @@ auto histogram2d(const X& x, const Y& y, const Bins& bins,
                       " and ", y.shape());
   }
   options.weights.require_shape("histogram2d", x.shape());
-  using T = promote_t<value_type_t<X>, value_type_t<Y>>;
-  const auto xs = samples_of(contiguous<T>(x));
-  const auto ys = samples_of(contiguous<T>(y));
-  auto rows = bins_for<double>("histogram2d", xs, bins_of_axis<0>(bins), options.range[0]);
-  auto columns = bins_for<double>("histogram2d", ys, bins_of_axis<1>(bins), options.range[1]);
+  using T = mean_t<promote_t<value_type_t<X>, value_type_t<Y>>>;
+  const auto xs = samples_of(x);
+  const auto ys = samples_of(y);
+  auto rows = bins_for<double, T>("histogram2d", xs, bins_of_axis<0>(bins), options.range[0]);
+  auto columns = bins_for<double, T>("histogram2d", ys, bins_of_axis<1>(bins), options.range[1]);
   const cell_finder<decltype(rows.finder(xs)), decltype(columns.finder(ys))> cells{
       rows.finder(xs), columns.finder(ys)};
   auto totals = double_totals({rows.count(), columns.count()}, cells, xs.size(), options.weights);
-  if (options.density) totals = totals / rows.widths()(_, newaxis) / columns.widths() / sum(totals);
+  if (options.density) totals = totals / sum(totals) / rows.widths()(_, newaxis) / columns.widths();
   return std::tuple{std::move(totals), std::move(rows.edges), std::move(columns.edges)};
 }
 template <detail::array_like X, detail::array_like Y>

@@ -34,12 +34,14 @@ enum class spread : std::uint8_t { variance, deviation };
 template <array_like X>
 auto spread_of(std::string_view name, spread wanted, const X& x, const axis_list& axes,
                const variance_options& options) {
-  using T = real_t<mean_t<value_type_t<X>>>;
+  using T = value_type_t<X>;
   const reduction over(name, x.shape(), axes, options.keepdims);
   const double freedom = std::max(static_cast<double>(over.length()) - options.ddof, 0.0);
-  const auto centre = devarray::mean<moment_t<value_type_t<X>>>(x, over.axes, keepdims);
+  const auto centre =
+      over.run(mean_reducer<centre_t<T>, T>{{}, static_cast<double>(over.length())}, x)
+          .reshape(over.kept_shape());
   return over.run(variance_reducer<T>{{}, freedom, wanted == spread::deviation},
-                  fuse(squared_deviation_op{}, x, centre));
+                  fuse(deviation_op{}, x, centre));
 }
 
 /// Where each value's weight lies. Weights for the reduced axes alone follow the axes as given.
@@ -82,25 +84,24 @@ auto stddev(const X& x, variance_options options = {}) {
   return stddev(x, _, options);
 }
 
-/// The mean with weights, in the type of `mean(x)`. With weights it waits for the device, since a
-/// total weight of zero is a `value_error`.
-template <detail::array_like X, detail::axes_argument Axes = detail::braced_axes>
+/// The mean with weights, in the type of `mean(x)` unless one is named: `average<double>(x, …)`.
+/// With weights it waits for the device, since a total weight of zero is a `value_error`.
+template <class T = void, detail::array_like X, detail::axes_argument Axes = detail::braced_axes>
 auto average(const X& x, const Axes& axes, const average_options& options = {}) {
   using namespace detail;
-  using T = mean_t<value_type_t<X>>;
+  using U = chosen_t<T, mean_t<value_type_t<X>>>;
   const reduction over("average", x.shape(), axes, options.keepdims);
-  if (!options.weights) return mean(x, over.axes, {.keepdims = options.keepdims});
-
+  if (!options.weights) return mean<U>(x, over.axes, {.keepdims = options.keepdims});
   const auto weights = fuse(dependent_t<real_reader, X>{options.weights.reader()},
                             positions(weight_layout(x.shape(), options.weights.shape(), axes)));
-  const auto total = sum(weights, over.axes, {.keepdims = options.keepdims});
-  if (!all(total).item()) fail<value_error>("average: the weights sum to zero");
-  const auto weighted = sum(x * weights, over.axes, {.keepdims = options.keepdims});
-  return cast_to<T>(weighted / total).eval();
+  if (!all(sum(weights, over.axes)).item()) fail<value_error>("average: the weights sum to zero");
+  return over.run(average_reducer<U, wide_t<value_type_t<X>>>{},
+                  fuse(with_weight_op{}, x, weights));
 }
-template <detail::array_like X>
+
+template <class T = void, detail::array_like X>
 auto average(const X& x, const average_options& options = {}) {
-  return average(x, _, options);
+  return average<T>(x, _, options);
 }
 
 /// The greatest value less the least, in one pass. Integers wrap. Of nothing, a `value_error`.

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <devarray/reduce.hpp>
-#include <devarray/scan/reducers.hpp>
 #include <devarray/statistics/moments.hpp>
 #include <devarray/statistics/reducers.hpp>
 
@@ -16,9 +15,9 @@ auto nan_spread_of(std::string_view name, spread wanted, const X& x, const axis_
     return spread_of(name, wanted, x, axes, options);
   } else {
     const reduction over(name, x.shape(), axes, options.keepdims);
-    const auto centre = over.run(nanmean_reducer<moment_t<T>>{}, x).reshape(over.kept_shape());
-    return over.run(nanvar_reducer<real_t<T>>{{}, options.ddof, wanted == spread::deviation},
-                    fuse(counted_deviation_op{}, x, centre));
+    const auto centre = over.run(nanmean_reducer<centre_t<T>, T>{}, x).reshape(over.kept_shape());
+    return over.run(nanvar_reducer<T>{{}, options.ddof, wanted == spread::deviation},
+                    fuse(counted_square_op{}, x, centre));
   }
 }
 
@@ -82,7 +81,7 @@ auto nanmean(const X& x, const Axes& axes, reduce_options options = {}) {
   static_assert(!std::integral<U>,
                 "a mean is not an integer: convert the result with .astype<T>()");
   return detail::reduction("nanmean", x.shape(), axes, options.keepdims)
-      .run(detail::nanmean_reducer<U>{}, x);
+      .run(detail::nanmean_reducer<U, value_type_t<X>>{}, x);
 }
 template <class T = void, detail::array_like X>
 auto nanmean(const X& x, reduce_options options = {}) {

@@ -56,13 +56,11 @@ struct median_op {
   sorted_table<T> table;
 
   DEVARRAY_FN result operator()(int64_t row_start) const {
-    if (table.length == 0) return convert<result>(moment_t<T>{} * not_a_number<double>());
+    if (table.length == 0) return convert<result>(wide_t<T>{} * not_a_number<double>());
     const T* const row = table.values + row_start;
     const int64_t count = table.usable(row);
     if (count == 0) return convert<result>(row[table.length - 1]);
-    const auto low = convert<moment_t<T>>(row[(count - 1) / 2]);
-    const auto high = convert<moment_t<T>>(row[count / 2]);
-    return convert<result>(count % 2 == 1 ? low : (low + high) / 2);
+    return convert<result>(halfway(row[(count - 1) / 2], row[count / 2]));
   }
 };
 
@@ -108,15 +106,11 @@ DEVARRAY_FN inline double quantile_place(quantile_method method, double n, doubl
   return among_values + (alpha + rounded_multiply(q, 1 - alpha - beta)) - 1;
 }
 
-/// A fraction of the way from `a` to `b`, measured from the nearer so that it is exact at both.
-template <class Real>
-DEVARRAY_FN Real between(Real a, Real b, double fraction) {
-  const auto from_a = static_cast<Real>(fraction);
-  const auto from_b = static_cast<Real>(1 - fraction);
-  const Real gap = b - a;
-  constexpr ops::multiply times;
-  if (!std::isfinite(gap)) return times(a, from_b) + times(b, from_a);
-  return fraction < 0.5 ? a + times(gap, from_a) : b - times(gap, from_b);
+/// Whether a method always gives one of the values.
+constexpr bool picks_a_value(quantile_method method) {
+  return method == quantile_method::lower || method == quantile_method::higher ||
+         method == quantile_method::nearest || method == quantile_method::inverted_cdf ||
+         method == quantile_method::closest_observation;
 }
 
 template <class T, class Result>
@@ -135,10 +129,12 @@ struct quantile_op {
         std::fmin(std::fmax(quantile_place(method, n, convert<double>(q) / whole), 0.0), n - 1);
     const auto index = static_cast<int64_t>(place);
     const double fraction = place - std::floor(place);
-    if (fraction == 0) return convert<Result>(row[index]);
-    using real = compute_t<Result>;
-    return convert<Result>(
-        between(convert<real>(row[index]), convert<real>(row[index + 1]), fraction));
+    if constexpr (floating<Result>) {
+      if (fraction != 0) {
+        return convert<Result>(part_way<compute_t<Result>>(row[index], row[index + 1], fraction));
+      }
+    }
+    return convert<Result>(row[index]);
   }
 };
 

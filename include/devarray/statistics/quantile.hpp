@@ -79,19 +79,32 @@ using quantile_t = common_t<
     promotion::none, device_array<mean_t<T>>,
     std::conditional_t<scalar<Q>, int, std::conditional_t<array_like<Q>, Q, device_array<double>>>>;
 
-template <array_like X, class Q>
+/// The template argument of a quantile function whose method is among its options.
+inline constexpr int method_in_options = 0;
+
+template <auto Method>
+using quantile_options_t =
+    std::conditional_t<one_of<decltype(Method), quantile_method>, reduce_options, quantile_options>;
+
+template <auto Method, array_like X, class Q>
 auto quantiles_of(quantile_kind kind, const X& x, const Q& q, const axis_list& axes,
-                  quantile_options options) {
+                  quantile_options_t<Method> options) {
   using T = value_type_t<X>;
+  constexpr bool is_named = one_of<decltype(Method), quantile_method>;
+  static_assert(is_named || static_cast<int>(Method) == method_in_options,
+                "the template argument is a da::quantile_method");
+  auto method = static_cast<quantile_method>(Method);
+  if constexpr (!is_named) method = options.method;
   if constexpr (!require_real<T>()) {
     return refused_call();
   } else {
-    using result = quantile_t<T, Q>;
+    using result = std::conditional_t<picks_a_value(static_cast<quantile_method>(Method)), T,
+                                      quantile_t<T, Q>>;
     const reduction over(kind.name, x.shape(), axes, options.keepdims);
     kind.check(q);
-    if (kind.nans == nan_policy::propagate) over.require_elements();
+    if (kind.nans == nan_policy::propagate || std::integral<result>) over.require_elements();
     const sorted_groups<T> groups(x, over);
-    const quantile_op<T, result> op{groups.table(kind.nans), options.method, kind.whole};
+    const quantile_op<T, result> op{groups.table(kind.nans), method, kind.whole};
     if constexpr (scalar<Q>) {
       return fuse(op, groups.starts(), convert<double>(q)).eval();
     } else if constexpr (array_like<Q>) {
@@ -136,52 +149,64 @@ auto nanmedian(const X& x, reduce_options options = {}) {
   return nanmedian(x, _, options);
 }
 
-/// The value below which a fraction `q` of the values lie, always as a floating-point number. `q`
-/// is a scalar, a list such as `{0.25, 0.75}`, or a device array, whose check waits for the device.
-/// Its axes come first in the result.
-template <detail::array_like X, class Q = std::initializer_list<double>,
-          detail::axes_argument Axes = detail::braced_axes>
-auto quantile(const X& x, const Q& q, const Axes& axes, quantile_options options = {}) {
-  return detail::quantiles_of({"quantile", 1, detail::nan_policy::propagate}, x, q, axes, options);
+/// The value below which a fraction `q` of the values lie.
+/// `q` is a scalar, a list such as `{0.25, 0.75}`, or a device array, whose check waits for the
+/// device. Its axes come first in the result. The result is floating, unless a method that picks
+/// one of the values is the template argument: `quantile<quantile_method::lower>(x, 0.5)` has x's
+/// type.
+template <auto Method = detail::method_in_options, detail::array_like X,
+          class Q = std::initializer_list<double>, detail::axes_argument Axes = detail::braced_axes>
+auto quantile(const X& x, const Q& q, const Axes& axes,
+              detail::quantile_options_t<Method> options = {}) {
+  return detail::quantiles_of<Method>({"quantile", 1, detail::nan_policy::propagate}, x, q, axes,
+                                      options);
 }
-template <detail::array_like X, class Q = std::initializer_list<double>>
-auto quantile(const X& x, const Q& q, quantile_options options = {}) {
-  return quantile(x, q, _, options);
+template <auto Method = detail::method_in_options, detail::array_like X,
+          class Q = std::initializer_list<double>>
+auto quantile(const X& x, const Q& q, detail::quantile_options_t<Method> options = {}) {
+  return quantile<Method>(x, q, _, options);
 }
 
 /// `quantile` with `q` from 0 to 100.
-template <detail::array_like X, class Q = std::initializer_list<double>,
-          detail::axes_argument Axes = detail::braced_axes>
-auto percentile(const X& x, const Q& q, const Axes& axes, quantile_options options = {}) {
-  return detail::quantiles_of({"percentile", 100, detail::nan_policy::propagate}, x, q, axes,
-                              options);
+template <auto Method = detail::method_in_options, detail::array_like X,
+          class Q = std::initializer_list<double>, detail::axes_argument Axes = detail::braced_axes>
+auto percentile(const X& x, const Q& q, const Axes& axes,
+                detail::quantile_options_t<Method> options = {}) {
+  return detail::quantiles_of<Method>({"percentile", 100, detail::nan_policy::propagate}, x, q,
+                                      axes, options);
 }
-template <detail::array_like X, class Q = std::initializer_list<double>>
-auto percentile(const X& x, const Q& q, quantile_options options = {}) {
-  return percentile(x, q, _, options);
+template <auto Method = detail::method_in_options, detail::array_like X,
+          class Q = std::initializer_list<double>>
+auto percentile(const X& x, const Q& q, detail::quantile_options_t<Method> options = {}) {
+  return percentile<Method>(x, q, _, options);
 }
 
 /// The quantiles of the values that are not NaN.
-template <detail::array_like X, class Q = std::initializer_list<double>,
-          detail::axes_argument Axes = detail::braced_axes>
-auto nanquantile(const X& x, const Q& q, const Axes& axes, quantile_options options = {}) {
-  return detail::quantiles_of({"nanquantile", 1, detail::nan_policy::skip}, x, q, axes, options);
+template <auto Method = detail::method_in_options, detail::array_like X,
+          class Q = std::initializer_list<double>, detail::axes_argument Axes = detail::braced_axes>
+auto nanquantile(const X& x, const Q& q, const Axes& axes,
+                 detail::quantile_options_t<Method> options = {}) {
+  return detail::quantiles_of<Method>({"nanquantile", 1, detail::nan_policy::skip}, x, q, axes,
+                                      options);
 }
-template <detail::array_like X, class Q = std::initializer_list<double>>
-auto nanquantile(const X& x, const Q& q, quantile_options options = {}) {
-  return nanquantile(x, q, _, options);
+template <auto Method = detail::method_in_options, detail::array_like X,
+          class Q = std::initializer_list<double>>
+auto nanquantile(const X& x, const Q& q, detail::quantile_options_t<Method> options = {}) {
+  return nanquantile<Method>(x, q, _, options);
 }
 
 /// The percentiles of the values that are not NaN.
-template <detail::array_like X, class Q = std::initializer_list<double>,
-          detail::axes_argument Axes = detail::braced_axes>
-auto nanpercentile(const X& x, const Q& q, const Axes& axes, quantile_options options = {}) {
-  return detail::quantiles_of({"nanpercentile", 100, detail::nan_policy::skip}, x, q, axes,
-                              options);
+template <auto Method = detail::method_in_options, detail::array_like X,
+          class Q = std::initializer_list<double>, detail::axes_argument Axes = detail::braced_axes>
+auto nanpercentile(const X& x, const Q& q, const Axes& axes,
+                   detail::quantile_options_t<Method> options = {}) {
+  return detail::quantiles_of<Method>({"nanpercentile", 100, detail::nan_policy::skip}, x, q, axes,
+                                      options);
 }
-template <detail::array_like X, class Q = std::initializer_list<double>>
-auto nanpercentile(const X& x, const Q& q, quantile_options options = {}) {
-  return nanpercentile(x, q, _, options);
+template <auto Method = detail::method_in_options, detail::array_like X,
+          class Q = std::initializer_list<double>>
+auto nanpercentile(const X& x, const Q& q, detail::quantile_options_t<Method> options = {}) {
+  return nanpercentile<Method>(x, q, _, options);
 }
 
 }  // namespace devarray::inline DEVARRAY_ABI

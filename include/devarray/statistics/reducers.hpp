@@ -23,88 +23,154 @@ DEVARRAY_FN T not_a_number() {
   return convert<T>(std::numeric_limits<float>::quiet_NaN());
 }
 
-/// The type in which the moments of `T` are found.
-template <class T>
-using moment_t = promote_t<T, double>;
-
-/// A sum, and the number of its terms.
-template <class T>
+/// A total, and the number of its terms.
+template <class Total>
 struct tally {
-  T sum;
+  Total total;
   std::int64_t count;
-};
 
-template <class T>
-struct tally_reducer {
-  using accumulator = tally<T>;
-
-  DEVARRAY_FN accumulator identity() const { return {convert<T>(0), 0}; }
-  DEVARRAY_FN accumulator combine(accumulator a, accumulator b) const {
-    return {a.sum + b.sum, a.count + b.count};
+  DEVARRAY_FN tally operator+(tally other) const {
+    return {total + other.total, count + other.count};
   }
 };
 
-template <class T>
-struct nanmean_reducer : tally_reducer<moment_t<T>> {
-  using wide = moment_t<T>;
-  using result_type = T;
+template <class Result, class T>
+struct nanmean_reducer : total_reducer<tally<mean_total_t<T>>> {
+  using result_type = Result;
 
-  template <class Value>
-  DEVARRAY_FN tally<wide> as_total(Value value) const {
+  DEVARRAY_FN tally<mean_total_t<T>> as_total(T value) const {
     const bool counts = !is_nan(value);
-    return {ops::where{}(counts, convert<wide>(value), convert<wide>(0)), counts ? 1 : 0};
+    return {mean_total_t<T>::of(ops::where{}(counts, value, T{})), counts ? 1 : 0};
   }
-  DEVARRAY_FN T finish(tally<wide> total) const {
-    return convert<T>(mean_reducer<wide>{{}, static_cast<double>(total.count)}.finish(total.sum));
+  DEVARRAY_FN Result finish(tally<mean_total_t<T>> found) const {
+    return rounded_mean<Result>(found.total.mean(static_cast<double>(found.count)));
   }
 };
 
-/// |value − mean|².
-struct squared_deviation_op {
-  template <class T, class Wide>
-  DEVARRAY_FN double operator()(T value, Wide mean) const {
-    const Wide deviation = convert<Wide>(value) - mean;
-    if constexpr (complex_number<Wide>) {
-      return complex_math::norm(deviation);
+/// In double precision a deviation could overflow, so it is halved.
+template <class T>
+inline constexpr bool halves_deviations = std::same_as<real_t<T>, double>;
+
+struct deviation_op {
+  template <class T>
+  DEVARRAY_FN wide_t<T> operator()(T value, centre_t<T> mean) const {
+    if constexpr (halves_deviations<T>) {
+      return (value * 0.5) - (mean * 0.5);
     } else {
-      return ops::square{}(deviation);
+      return difference(value, mean);
     }
   }
 };
 
-/// The same as a tally, to which NaN adds nothing.
-struct counted_deviation_op {
-  template <class T, class Wide>
-  DEVARRAY_FN tally<double> operator()(T value, Wide mean) const {
+/// The squared deviation as a tally, to which NaN adds nothing.
+struct counted_square_op {
+  template <class T>
+  DEVARRAY_FN tally<squares_total_t<T>> operator()(T value, centre_t<T> mean) const {
     const bool counts = !is_nan(value);
-    return {blend(counts, squared_deviation_op{}(value, mean), 0.0), counts ? 1 : 0};
+    return {square_of<squares_total_t<T>>(
+                ops::where{}(counts, deviation_op{}(value, mean), wide_t<T>{})),
+            counts ? 1 : 0};
   }
 };
 
-/// The variance or its root, from squared deviations. One kernel serves both.
+/// The variance of `T`s or its root, from their deviations. One kernel serves both.
 template <class T>
-struct variance_reducer : sum_reducer<double> {
-  using result_type = T;
+struct variance_reducer : squares_reducer<T> {
+  using result_type = real_t<mean_t<T>>;
+
   double degrees_of_freedom;
   bool takes_root;
 
-  DEVARRAY_FN T finish(double squares) const {
-    const double variance = squares / degrees_of_freedom;
-    return convert<T>(takes_root ? std::sqrt(variance) : variance);
+  DEVARRAY_FN result_type finish(squares_total_t<T> squares) const {
+    scaled_real variance = squares.scaled();
+    variance.fraction /= degrees_of_freedom;
+    if constexpr (halves_deviations<T>) variance.exponent += 2;
+    return convert<result_type>(takes_root ? variance.root() : variance.value());
   }
 };
 
 template <class T>
-struct nanvar_reducer : tally_reducer<double> {
-  using result_type = T;
+struct nanvar_reducer : total_reducer<tally<squares_total_t<T>>> {
+  using accumulator = tally<squares_total_t<T>>;
+  using result_type = real_t<mean_t<T>>;
+
   double ddof;
   bool takes_root;
 
-  DEVARRAY_FN tally<double> as_total(tally<double> term) const { return term; }
-  DEVARRAY_FN T finish(tally<double> squares) const {
+  DEVARRAY_FN accumulator as_total(accumulator term) const { return term; }
+  DEVARRAY_FN result_type finish(accumulator squares) const {
     const double freedom = static_cast<double>(squares.count) - ddof;
-    if (!(freedom > 0)) return not_a_number<T>();
-    return variance_reducer<T>{{}, freedom, takes_root}.finish(squares.sum);
+    if (!(freedom > 0)) return not_a_number<result_type>();
+    return variance_reducer<T>{{}, freedom, takes_root}.finish(squares.total);
+  }
+};
+
+/// The totals of weights, and of weights times the values' real and imaginary parts.
+template <bool IsComplex>
+struct weighted_total {
+  double_total weights;
+  product_total parts[IsComplex ? 2 : 1];
+
+  DEVARRAY_FN weighted_total operator+(const weighted_total& other) const {
+    weighted_total sum{weights + other.weights, {parts[0] + other.parts[0]}};
+    if constexpr (IsComplex) sum.parts[1] = parts[1] + other.parts[1];
+    return sum;
+  }
+};
+
+template <class T>
+struct weighted_value {
+  T value;
+  double weight;
+};
+
+struct with_weight_op {
+  template <class T>
+  DEVARRAY_FN weighted_value<wide_t<T>> operator()(T value, double weight) const {
+    return {to_wide(value), weight};
+  }
+};
+
+/// Plain sums, which stand in for a real `weighted_total` well inside the range.
+struct average_shortcut {
+  using accumulator = weighted_value<double>;
+
+  static accumulator identity() { return {}; }
+  static accumulator as_total(accumulator term) { return {term.value * term.weight, term.weight}; }
+  static accumulator combine(accumulator a, accumulator b) {
+    return {a.value + b.value, a.weight + b.weight};
+  }
+  static bool suffices(accumulator sums) {
+    return squares_shortcut::suffices(std::fabs(sums.value)) && is_finite(sums.weight);
+  }
+  static weighted_total<false> widened(accumulator sums) {
+    return {double_total::of(sums.weight), {squares_shortcut::widened(sums.value)}};
+  }
+};
+
+template <class Result, class Wide>
+struct average_reducer : total_reducer<weighted_total<complex_number<Wide>>> {
+  using accumulator = weighted_total<complex_number<Wide>>;
+  using result_type = Result;
+  using shortcut = average_shortcut;
+
+  DEVARRAY_FN accumulator as_total(weighted_value<Wide> term) const {
+    accumulator total{double_total::of(term.weight),
+                      {product_total::of_product(ops::real{}(term.value), term.weight)}};
+    if constexpr (complex_number<Wide>) {
+      total.parts[1] = product_total::of_product(term.value.imag(), term.weight);
+    }
+    return total;
+  }
+
+  DEVARRAY_FN Result finish(const accumulator& total) const {
+    const scaled_real weights = total.weights.scaled();
+    Wide mean = total.parts[0].scaled().divided_by(weights);
+    if constexpr (complex_number<Wide>) {
+      mean.imag(total.parts[1].scaled().divided_by(weights));
+      if (is_nan(mean)) mean = {not_a_number<double>(), not_a_number<double>()};
+    }
+    return convert<Result>(mean);
   }
 };
 

@@ -10,6 +10,11 @@
 
 namespace devarray::detail::backend {
 
+/// A reducer may name a cheaper one as its `shortcut`. Where that one's total of some values
+/// `suffices`, it is `widened` to the reducer's own. Otherwise the values are folded again.
+template <class Reducer, class Value>
+concept has_shortcut = requires(Value value) { Reducer::shortcut::as_total(value); };
+
 /// One total for each of `rows` contiguous rows.
 template <class Reducer, class Value>
 struct fold_rows_loop {
@@ -57,6 +62,11 @@ struct fold_rows_loop {
   }
 
   static accumulator fold_lanes(const Reducer& reducer, const Value* values, int64_t count) {
+    if constexpr (has_shortcut<Reducer, Value>) {
+      using shortcut = typename Reducer::shortcut;
+      const auto quick = fold_rows_loop<shortcut, Value>::fold_lanes({}, values, count);
+      if (shortcut::suffices(quick)) return shortcut::widened(quick);
+    }
     accumulator totals[lanes];
     for (accumulator& total : totals) total = reducer.identity();
     for (int64_t i = 0; i < count; i += lanes) {

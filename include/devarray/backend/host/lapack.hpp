@@ -5,7 +5,10 @@
 #include <devarray/device/counters.hpp>
 #include <devarray/plan/blas_types.hpp>
 
-#include <vector>
+#include <algorithm>
+#include <limits>
+#include <memory>
+#include <new>
 
 // Some releases include C's <complex.h>, whose macros would reach the user's code.
 #pragma push_macro("I")
@@ -51,52 +54,74 @@ struct lapack {
     const int m = blas_size(a.rows);
     const int n = blas_size(a.columns);
     each_matrix(a, nullptr, [&](int64_t i) {
-      std::vector<T> work = blocked_workspace(a);
+      const int size = blocked_size(a);
       return version_for<T>(LAPACKE_sgeqrf_work, LAPACKE_dgeqrf_work, LAPACKE_cgeqrf_work,
                             LAPACKE_zgeqrf_work)(order, m, n, at(a, i), m, at(scales, i),
-                                                 foreign(work.data()), blas_size(std::ssize(work)));
+                                                 foreign(workspace<T>(size).get()), size);
     });
   }
 
   static void expand_q(const stack& q, const stack& scales) {
     const int m = blas_size(q.rows);
     each_matrix(q, nullptr, [&](int64_t i) {
-      std::vector<T> work = blocked_workspace(q);
+      const int size = blocked_size(q);
       return version_for<T>(LAPACKE_sorgqr_work, LAPACKE_dorgqr_work, LAPACKE_cungqr_work,
                             LAPACKE_zungqr_work)(order, m, blas_size(q.columns),
                                                  blas_size(scales.rows), at(q, i), m, at(scales, i),
-                                                 foreign(work.data()), blas_size(std::ssize(work)));
+                                                 foreign(workspace<T>(size).get()), size);
     });
   }
 
   static void eigh(const stack& a, real* values, bool with_vectors, int* status) {
     const int n = blas_size(a.rows);
+    const auto call = [&](int64_t i, T* work, int size, [[maybe_unused]] real* reals,
+                          [[maybe_unused]] int real_size, int* integers, int integer_size) {
+      const auto routine = version_for<T>(LAPACKE_ssyevd_work, LAPACKE_dsyevd_work,
+                                          LAPACKE_cheevd_work, LAPACKE_zheevd_work);
+      const auto with = [&](auto... rest) {
+        return routine(order, with_vectors ? 'V' : 'N', 'L', n, at(a, i), n, values + (i * n),
+                       foreign(work), size, rest...);
+      };
+      if constexpr (complex_number<T>) {
+        return with(reals, real_size, integers, integer_size);
+      } else {
+        return with(integers, integer_size);
+      }
+    };
     if (with_vectors) blas_size((2 * a.matrix_size()) + (6 * a.rows) + 1);  // The workspace.
+    T asked{};
+    real reals_asked = 0;
+    int integer_size = 0;
+    call(0, &asked, query, &reals_asked, query, &integer_size, query);
+    const int size = workspace_size(asked);
+    const int real_size = workspace_size(reals_asked);
     each_matrix(a, status, [&](int64_t i) {
-      return version_for<T>(LAPACKE_ssyevd, LAPACKE_dsyevd, LAPACKE_cheevd, LAPACKE_zheevd)(
-          order, with_vectors ? 'V' : 'N', 'L', n, at(a, i), n, values + (i * n));
+      return call(i, workspace<T>(size).get(), size, workspace<real>(real_size).get(), real_size,
+                  workspace<int>(integer_size).get(), integer_size);
     });
   }
 
   static void eig(const stack& a, complex<real>* values, const stack& vectors, int* status) {
     const int n = blas_size(a.rows);
-    each_matrix(a, status, [&](int64_t i) {
-      const auto call = [&](auto... parts) {
-        return version_for<T>(LAPACKE_sgeev, LAPACKE_dgeev, LAPACKE_cgeev, LAPACKE_zgeev)(
-            order, 'N', vectors.data != nullptr ? 'V' : 'N', n, at(a, i), n, parts..., nullptr, 1,
-            at(vectors, i), n);
-      };
+    const auto call = [&](int64_t i, T* work, int size) {
+      const auto routine = version_for<T>(LAPACKE_sgeev_work, LAPACKE_dgeev_work,
+                                          LAPACKE_cgeev_work, LAPACKE_zgeev_work);
+      const char job = vectors.data != nullptr ? 'V' : 'N';
+      const auto reals = workspace<real>(2 * a.rows);
       complex<real>* const found = values + (i * n);
       if constexpr (complex_number<T>) {
-        return call(foreign(found));
+        return routine(order, 'N', job, n, at(a, i), n, foreign(found), nullptr, 1, at(vectors, i),
+                       n, foreign(work), size, reals.get());
       } else {
-        std::vector<T> storage(2 * static_cast<std::size_t>(n));
-        T* const parts = storage.data();
-        const int info = call(parts, parts + n);
+        T* const parts = reals.get();
+        std::fill_n(parts, 2 * a.rows, T{});
+        const int info = routine(order, 'N', job, n, at(a, i), n, parts, parts + n, nullptr, 1,
+                                 at(vectors, i), n, work, size);
         for (int64_t j = 0; j < n; ++j) found[j] = {parts[j], parts[n + j]};
         return info;
       }
-    });
+    };
+    each_matrix_with_workspace(a, status, call);
   }
 
   static void svd(const stack& a, real* values, const stack& u, const stack& vh, int* status) {
@@ -104,35 +129,74 @@ struct lapack {
     const int n = blas_size(a.columns);
     const char job = u.data == nullptr ? 'N' : u.columns == m ? 'A' : 'S';
     if (job != 'N') blas_size((5 * a.columns * (a.columns + 2)) + m);  // The workspace.
-    each_matrix(a, status, [&](int64_t i) {
-      return version_for<T>(LAPACKE_sgesdd, LAPACKE_dgesdd, LAPACKE_cgesdd, LAPACKE_zgesdd)(
-          order, job, m, n, at(a, i), m, values + (i * n), at(u, i), m, at(vh, i), n);
+    each_matrix_with_workspace(a, status, [&](int64_t i, T* work, int size) {
+      const auto with = [&](auto... rest) {
+        return version_for<T>(LAPACKE_sgesdd_work, LAPACKE_dgesdd_work, LAPACKE_cgesdd_work,
+                              LAPACKE_zgesdd_work)(order, job, m, n, at(a, i), m, values + (i * n),
+                                                   at(u, i), m, at(vh, i), n, foreign(work), size,
+                                                   rest...);
+      };
+      const auto integers = workspace<int>(8 * a.columns);
+      if constexpr (complex_number<T>) {
+        const int64_t per_column =
+            job == 'N' ? 7 : std::max((5 * a.columns) + 7, (2 * (a.rows + a.columns)) + 1);
+        return with(workspace<real>(per_column * a.columns).get(), integers.get());
+      } else {
+        return with(integers.get());
+      }
     });
   }
 
  private:
   static constexpr int order = LAPACK_COL_MAJOR;
+  static constexpr int query = -1;  // In place of a workspace's size, it asks for that size.
 
   static foreign<T> at(const stack& of, int64_t i) { return foreign(of.matrix(i)); }
 
   /// Room for LAPACK's blocked Householder routines, which narrow their blocks to fit.
-  static std::vector<T> blocked_workspace(const stack& a) {
-    const auto block = std::min<int64_t>({64, a.rows, largest_blas_size / a.columns});
-    return std::vector<T>(static_cast<std::size_t>(block * a.columns));
+  static int blocked_size(const stack& a) {
+    return blas_size(std::min<int64_t>({64, a.rows, largest_blas_size / a.columns}) * a.columns);
+  }
+
+  /// LAPACK answers a query in a floating-point number, which as a `float` may have been rounded
+  /// down. LAPACKE's own allocation then falls short, so we allocate, and round up.
+  template <class Number>
+  static int workspace_size(Number answer) {
+    const double size =
+        convert<double>(answer) * (1 + (2.0 * std::numeric_limits<real>::epsilon()));
+    return std::max(convert<int>(size), 1);
+  }
+
+  template <class U>
+  static std::unique_ptr<U[]> workspace(int64_t size) {
+    std::unique_ptr<U[]> memory(new (std::nothrow) U[static_cast<std::size_t>(size)]);
+    if (!memory)
+      fail<out_of_memory>("linalg: no memory for a LAPACK workspace of ", size, " elements");
+    return memory;
+  }
+
+  /// For `call(i, work, size)`, which first is asked for the size.
+  template <class Call>
+  static void each_matrix_with_workspace(const stack& a, int* status, const Call& call) {
+    forbid_replay();
+    T asked{};
+    call(0, &asked, query);
+    const int size = workspace_size(asked);
+    each_matrix(a, status, [&](int64_t i) { return call(i, workspace<T>(size).get(), size); });
+  }
+
+  static void forbid_replay() {
+    forbid_recording("linalg", "the host back end cannot replay LAPACK");
   }
 
   template <class Call>
   static void each_matrix(const stack& a, int* status, const Call& call) {
-    forbid_recording("linalg", "the host back end cannot replay LAPACK");
+    forbid_replay();
     constexpr int64_t cost_of_a_call = 256;
     const int64_t cost = cost_of_a_call + (a.matrix_size() * std::min(a.rows, a.columns));
     share_matrices(a.count, cost, [&](int64_t first, int64_t last) {
       for (int64_t i = first; i < last; ++i) {
         const int info = call(i);
-        if (info == LAPACK_WORK_MEMORY_ERROR) {
-          fail<out_of_memory>("linalg: no memory for LAPACK to work on a matrix of shape ",
-                              dims{a.rows, a.columns});
-        }
         if (info < 0) fail<device_error>("linalg: LAPACK refuses its argument ", -info);
         if (status != nullptr) status[i] = info;
       }

@@ -4,6 +4,7 @@
 #include <devarray/core/config.hpp>
 #include <devarray/scalar/bits.hpp>
 #include <devarray/scalar/dtype.hpp>
+#include <devarray/scalar/exact.hpp>
 #include <devarray/scalar/ops/arithmetic.hpp>
 #include <devarray/scalar/ops/rules.hpp>
 
@@ -179,13 +180,29 @@ struct isclose : ufunc<kind::complex, promotion::to_double> {
   template <class T>
   DEVARRAY_FN bool operator()(T a, T b) const {
     using Real = real_t<T>;
-    const Real tolerance =
-        add{}(static_cast<Real>(atol), multiply{}(static_cast<Real>(rtol), abs{}(b)));
-    const bool near = abs{}(subtract{}(a, b)) <= tolerance;
+    // Near the top of the range, the distance and the modulus could overflow.
+    const Real size = maximum{}(std::fabs(real{}(b)), std::fabs(imag{}(b)));
+    const Real scale = blend(size > std::numeric_limits<Real>::max() / 8, Real{0.125}, Real{1});
+    const Real tolerance = add{}(multiply{}(static_cast<Real>(atol), scale),
+                                 multiply{}(static_cast<Real>(rtol), abs{}(b * scale)));
+    const bool near = abs{}(subtract{}(a * scale, b * scale)) <= tolerance;
     const bool finite = isfinite{}(b);
     const bool a_is_nan = is_nan(a);
     const bool b_is_nan = is_nan(b);
     return (near & finite) | (a == b) | (equal_nan & a_is_nan & b_is_nan);
+  }
+};
+
+/// `isclose` where an operand is a 64-bit integer. Each keeps its own type.
+struct isclose_by_value {
+  double rtol;
+  double atol;
+
+  template <class A, class B>
+  DEVARRAY_FN bool operator()(A a, B b) const {
+    const double distance = abs{}(difference(a, b));
+    const double tolerance = add{}(atol, multiply{}(rtol, abs{}(to_wide(b))));
+    return distance == 0 || (distance <= tolerance && is_finite(to_wide(b)));
   }
 };
 

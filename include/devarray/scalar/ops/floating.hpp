@@ -4,6 +4,7 @@
 #include <devarray/core/config.hpp>
 #include <devarray/scalar/bits.hpp>
 #include <devarray/scalar/dtype.hpp>
+#include <devarray/scalar/exact.hpp>
 #include <devarray/scalar/ops/arithmetic.hpp>
 #include <devarray/scalar/ops/comparison.hpp>
 #include <devarray/scalar/ops/rules.hpp>
@@ -63,34 +64,61 @@ struct round : rint {
   static constexpr promotion promotes = promotion::none;
 };
 
-/// NumPy's method: scale by a power of ten, round to even, and scale back.
+/// Rounds to a multiple of a power of ten, halves to even. Integers stay integers throughout.
+/// Floating values take NumPy's method: scale, round, and scale back.
 class round_to_decimals : public ufunc<kind::complex> {
  public:
   static constexpr bool widens_16_bits = false;
 
-  DEVARRAY_FN explicit round_to_decimals(int decimals) : whole_(decimals < 0) {
-    constexpr int enough_to_overflow = 309;
-    for (int i = 0; i < enough_to_overflow && (i < decimals || -i > decimals); ++i) scale_ *= 10;
+  DEVARRAY_FN explicit round_to_decimals(int decimals) : is_coarse_(decimals < 0) {
+    constexpr int most = std::numeric_limits<double>::max_exponent10;
+    for (int i = 0; i < 2 * most && (i < decimals || -i > decimals); ++i) {
+      (i < most ? scale_ : further_scale_) *= 10;
+    }
   }
 
   template <class T>
   DEVARRAY_FN T operator()(T x) const {
     if constexpr (std::integral<T>) {
-      using Wide = std::conditional_t<sizeof(T) == 8, T, std::int64_t>;
-      return whole_ ? static_cast<T>(convert<Wide>((*this)(static_cast<double>(x)))) : x;
+      return is_coarse_ ? nearest_multiple(x) : x;
     } else if constexpr (complex_number<T>) {
       return {(*this)(x.real()), (*this)(x.imag())};
     } else {
-      const auto scale = static_cast<T>(scale_);
-      const compute_t<T> nearest = std::rint(convert<compute_t<T>>(whole_ ? x / scale : x * scale));
-      const auto back = convert<compute_t<T>>(scale);
-      return convert<T>(whole_ ? multiply{}(nearest, back) : nearest / back);
+      if constexpr (!is_16_bit_float<T>) {
+        if (scale_ < std::numeric_limits<T>::max() && further_scale_ == 1) {
+          return by_scaling(x, static_cast<T>(scale_), T{1});
+        }
+      }
+      return convert<T>(by_scaling(convert<double>(x), scale_, further_scale_));
     }
   }
 
  private:
+  template <class T>
+  DEVARRAY_FN T nearest_multiple(T x) const {
+    if (scale_ > 1e19) return T{0};
+    const auto unit = static_cast<std::uint64_t>(scale_);
+    const auto bits = static_cast<std::uint64_t>(x);
+    const std::uint64_t size = is_negative(x) ? -bits : bits;
+    const std::uint64_t rest = size % unit;
+    const bool goes_up = rest > unit / 2 || (rest == unit / 2 && size / unit % 2 == 1);
+    const std::uint64_t rounded = size - rest + (goes_up ? unit : 0);
+    return static_cast<T>(is_negative(x) ? -rounded : rounded);
+  }
+
+  /// A value that has no digits where the rounding happens stays as it is.
+  template <class Real>
+  DEVARRAY_FN Real by_scaling(Real x, Real scale, Real further) const {
+    constexpr Real all_whole = 2 / std::numeric_limits<Real>::epsilon();
+    const Real scaled = is_coarse_ ? x / scale / further : x * scale * further;
+    const Real nearest = std::rint(scaled);
+    const Real back = is_coarse_ ? multiply{}(nearest * scale, further) : nearest / scale / further;
+    return blend(std::fabs(scaled) < all_whole, back, x);
+  }
+
   double scale_ = 1;
-  bool whole_;
+  double further_scale_ = 1;  // The part of the power of ten that `scale_` cannot hold.
+  bool is_coarse_;            // Whether the multiple is of 10 or more.
 };
 
 struct fabs : ufunc<kind::real, promotion::to_inexact> {
