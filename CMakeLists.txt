@@ -12,6 +12,7 @@ option(DEVARRAY_BUILD_TESTS "Build devarray's tests" ${PROJECT_IS_TOP_LEVEL})
 option(DEVARRAY_BUILD_EXAMPLES "Build devarray's examples" ${PROJECT_IS_TOP_LEVEL})
 option(DEVARRAY_BUILD_BENCHMARKS "Build devarray's benchmarks" OFF)
 option(DEVARRAY_INSTALL "Install devarray" ${PROJECT_IS_TOP_LEVEL})
+option(DEVARRAY_INSTALL_PRECOMPILED "Also build and install the precompiled library" OFF)
 
 add_library(devarray_headers INTERFACE)
 add_library(devarray::headers ALIAS devarray_headers)

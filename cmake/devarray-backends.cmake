@@ -8,6 +8,7 @@ cmake_policy(VERSION 3.22...3.31)
 include("${CMAKE_CURRENT_LIST_DIR}/devarray-libraries.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/devarray-settings.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/devarray-sources.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/devarray-precompiled.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/devarray-target.cmake")
 
 set(DEVARRAY_BACKEND auto CACHE STRING "auto (CUDA if nvcc and a GPU are found), cuda or host")
@@ -16,6 +17,9 @@ set(DEVARRAY_NVCC_FLAGS --extended-lambda --expt-relaxed-constexpr --Werror=cros
 function(_devarray_add_backend backend)
   add_library(devarray::${backend} INTERFACE IMPORTED GLOBAL)
   target_link_libraries(devarray::${backend} INTERFACE devarray::headers)
+  # Lets a library that the program loads later share its pools, streams and counters.
+  target_link_options(devarray::${backend} INTERFACE
+    "$<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:$<HOST_LINK:LINKER:--export-dynamic-symbol=*devarray_state_*>>")
   _devarray_add_libraries(${backend})
 endfunction()
 

@@ -38,6 +38,14 @@ endif()
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${cxx_warnings}>"
                     "$<$<COMPILE_LANGUAGE:CUDA>:${cuda_warnings}>")
 
+foreach(backend IN LISTS backends)
+  _devarray_add_precompiled(${backend})
+endforeach()
+if(DEVARRAY_CUDA_RUNNER AND TARGET devarray_cuda)  # A simulator reads only PTX.
+  list(TRANSFORM CMAKE_CUDA_ARCHITECTURES REPLACE "^([0-9]+)$" "\\1-virtual" OUTPUT_VARIABLE ptx_only)
+  set_target_properties(devarray_cuda PROPERTIES CUDA_ARCHITECTURES "${ptx_only}")
+endif()
+
 # Leaves the calling directory unbuilt if a library is missing, with a warning and a failing test.
 macro(devarray_require_libraries what package)
   find_package(${package} QUIET)

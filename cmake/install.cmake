@@ -13,6 +13,19 @@ write_basic_package_version_file(devarray-config-version.cmake
                                  COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
 install(DIRECTORY cmake/ DESTINATION ${package_dir} FILES_MATCHING PATTERN "devarray-*.cmake")
 install(FILES "${PROJECT_BINARY_DIR}/devarray-config-version.cmake" DESTINATION ${package_dir})
+install(DIRECTORY src DESTINATION ${package_dir})
+
+# For builds without CMake: libdevarray_host.a or libdevarray_cuda.a, which does suit one machine.
+if(DEVARRAY_INSTALL_PRECOMPILED)
+  get_target_property(installed_backend devarray::devarray DEVARRAY_BACKEND)
+  if(installed_backend STREQUAL "cuda")
+    _devarray_set_cuda_defaults()
+    enable_language(CUDA)
+  endif()
+  _devarray_add_precompiled(${installed_backend})
+  set_target_properties(devarray_${installed_backend} PROPERTIES EXCLUDE_FROM_ALL OFF)
+  install(TARGETS devarray_${installed_backend})
+endif()
 
 function(install_pkgconfig pkgconfig_name pkgconfig_compiler pkgconfig_cflags pkgconfig_libs)
   file(RELATIVE_PATH pkgconfig_to_headers

@@ -22,7 +22,7 @@ foreach(backend IN LISTS backends)
       add_executable(${target} "${source}")
       set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY ${backend})
     endif()
-    devarray_target(${target} BACKEND ${backend})
+    devarray_target(${target} BACKEND ${backend} PRECOMPILED)
     target_include_directories(${target} PRIVATE .)
     target_link_libraries(${target} PRIVATE example_options)
 

@@ -16,7 +16,11 @@ target_compile_definitions(test_main PRIVATE "DEVARRAY_TEST_DATA=\"${CMAKE_CURRE
 
 function(add_test_program target backend source)
   add_executable(${target} "${source}")
-  devarray_target(${target} BACKEND ${backend})
+  if(target MATCHES "_sanitized_|^threads_|^large_")  # These stay header-only.
+    devarray_target(${target} BACKEND ${backend})
+  else()
+    devarray_target(${target} BACKEND ${backend} PRECOMPILED)
+  endif()
   target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/tests")
 endfunction()
 

@@ -19,7 +19,7 @@ collect_files() {
     fi
     while read -r file; do
       case $file in
-        *.hpp | *.cpp | *.cu) cpp_files+=("$file") ;;
+        *.hpp | *.ipp | *.cpp | *.cu) cpp_files+=("$file") ;;
         *.sh | dev | .ci/run) shell_files+=("$file") ;;
         *.py) python_files+=("$file") ;;
       esac
@@ -74,7 +74,7 @@ tidy_jobs() {
   for file in "${cpp_files[@]}"; do
     for mode in $(modes_of "$file"); do
       [[ $mode == host || -n $toolkit ]] || continue
-      if [[ $file == *.hpp ]]; then
+      if [[ $file == *.[hi]pp ]]; then
         echo "#include \"$PWD/$file\"" >>"$scratch/${mode}_headers.cpp"
         headers[$mode]+="|$file"
       else

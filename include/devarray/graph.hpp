@@ -15,9 +15,7 @@ class graph {
   /// Calls `function` once, and records its work on the current device without doing it. Whatever
   /// would wait for the device throws `launch_error`.
   template <std::invocable Function>
-  explicit graph(Function&& function)
-      : recorded_(std::make_unique<detail::recorded_graph>()),
-        detach_(detail::detach<detail::dependent_t<void, Function>>) {
+  explicit graph(Function&& function) : recorded_(std::make_unique<detail::recorded_graph>()) {
     detail::recording open(*recorded_);
     static_cast<void>(function());
     open.finish();
@@ -29,22 +27,21 @@ class graph {
     check();
     const detail::operation_scope named("graph");
     // An expression that the function made, and that lives on, is a result of the graph.
-    const auto is_result = [&](const detail::operand_record* each) {
-      return each->recording_id() == recorded_->id;
+    const auto is_result = [&](const detail::operand_record& each) {
+      return each.recording_id() == recorded_->id;
     };
     for (const detail::graph_buffer& each : recorded_->buffers) {
       for (const detail::region& target : each.written) {
-        detach_(detail::operand_record::overlapping(target, is_result));
+        detail::operand_record::preserve(target, is_result);
       }
     }
     if (recorded_->before_launch) recorded_->before_launch->run();
     const detail::queue_ref& queue = detail::current_queue();
     for (const detail::graph_buffer& each : recorded_->buffers) {
-      if (each.written.empty()) {
-        each.memory->order_read(queue);
-      } else {
-        each.memory->order_write(queue);
-      }
+      if (each.is_read) each.memory->order_use(queue, false);
+    }
+    for (const detail::graph_buffer& each : recorded_->buffers) {
+      if (!each.written.empty()) each.memory->order_use(queue, true);
     }
     recorded_->work->launch(recorded_->steps, queue->native);  // NOLINT(*-optional-access)
     detail::count_launch();
@@ -66,8 +63,6 @@ class graph {
   }
 
   std::unique_ptr<detail::recorded_graph> recorded_;
-  // Chosen by the constructor, so that only programs with graphs compile its kernel.
-  void (*detach_)(std::vector<detail::operand>);
 };
 
 }  // namespace devarray::inline DEVARRAY_ABI

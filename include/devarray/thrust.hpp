@@ -22,6 +22,7 @@ auto thrust_begin(X&& x) {
     } else {
       first = detail::write_pointer(detail::writable(x));
     }
+    if (const auto& buffer = detail::access::region_of(x).buffer) buffer->expose();
     if constexpr (detail::is_owner<std::remove_cvref_t<X>>) {
       return thrust::device_ptr<T>(first);
     } else {

@@ -2,10 +2,14 @@
 #include "support/arrays.hpp"
 
 #include <devarray/graph.hpp>
+#include <devarray/indexing.hpp>
 #include <devarray/interop.hpp>
 #include <devarray/kernel.hpp>
 #include <devarray/reduce.hpp>
 #include <devarray/runtime.hpp>
+#include <devarray/sort.hpp>
+
+#include <nvtx3/nvToolsExt.h>
 
 #include <cuda/std/mdspan>
 
@@ -20,7 +24,7 @@ std::vector<std::string> ranges;
 int open_ranges = 0;
 
 int push_range(nvtxDomainHandle_t /*domain*/, const nvtxEventAttributes_t* range) {
-  ranges.emplace_back(range->message.ascii);
+  if (range->messageType == NVTX_MESSAGE_TYPE_ASCII) ranges.emplace_back(range->message.ascii);
   return open_ranges++;
 }
 
@@ -176,6 +180,8 @@ TEST_CASE("a failure that the user has handled is not blamed on our next launch"
   REQUIRE(cudaMalloc(&memory, std::size_t{1} << 60U) == cudaErrorMemoryAllocation);
   a += a;
   CHECK(da::sum(a).item() == 8);
+  CHECK(a(a > 1).size() == 4);
+  CHECK(da::sort(da::linspace<float>(1, 0, 3000))(0).item() == 0);
   CHECK(cudaGetLastError() == cudaErrorMemoryAllocation);
 }
 

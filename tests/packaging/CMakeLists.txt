@@ -23,6 +23,17 @@ foreach(backend IN LISTS backends)
   add_trial(${backend} settings)
 endforeach()
 
+# A header-only shared library with hidden symbols, beside a precompiled program.
+foreach(backend IN LISTS backends)
+  add_library(binaries_library_${backend} SHARED binaries/library.cpp)
+  set_target_properties(binaries_library_${backend} PROPERTIES CXX_VISIBILITY_PRESET hidden)
+  devarray_target(binaries_library_${backend} BACKEND ${backend})
+  add_catch_program(${backend} binaries binaries/program.cpp)
+  target_link_libraries(binaries_${backend} PRIVATE binaries_library_${backend})
+  devarray_add_run(${backend} packaging/binaries packaging $<TARGET_FILE:binaries_${backend}>)
+  add_trial(${backend} symbols $<TARGET_FILE:binaries_library_${backend}>)
+endforeach()
+
 # Unoptimised, so that the linker merges every function that has the same name in two files.
 if(host IN_LIST backends)
   foreach(part equipped plain debug)

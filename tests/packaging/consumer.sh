@@ -15,7 +15,7 @@ case $way in
   add_subdirectory) from=$root ;;
   FetchContent)
     git init --quiet --initial-branch=main repository
-    cp -r "$root"/{CMakeLists.txt,LICENSE,cmake,include,examples,tests} repository
+    cp -r "$root"/{CMakeLists.txt,LICENSE,cmake,include,src,examples,tests} repository
     git -C repository add .
     git -C repository -c user.name=test -c user.email=test@example.org -c commit.gpgsign=false \
       commit --quiet -m Copy

@@ -4,6 +4,8 @@
 #include <devarray/array/from_host.hpp>
 #include <devarray/runtime/pinned_pool.hpp>
 
+#include <algorithm>
+#include <atomic>
 #include <cstring>
 #include <memory>
 
@@ -38,50 +40,17 @@ struct pinned_access {
 
 /// Counts the transfer that was just queued, and lets other streams and the pinned pool know where
 /// it ends.
-inline mark_ref end_transfer(const region& on_device, pinned_memory& on_host,
-                             std::atomic<int64_t>& byte_count) {
-  on_host.busy_until = std::make_shared<const mark>(*current_queue());
-  on_device.buffer->note_done(current_queue(), on_host.busy_until);
-  count_transfer(on_device, byte_count);
-  return on_host.busy_until;
-}
+mark_ref end_transfer(const region& on_device, pinned_memory& on_host,
+                      std::atomic<int64_t>& byte_count);
 
-inline void forbid_recorded_transfer(std::string_view operation) {
-  forbid_recording(operation, "transfer before or after its launch");
-}
+void forbid_recorded_transfer(std::string_view operation);
 
-inline region start_upload(const dims& shape, int64_t itemsize, pinned_memory& from) {
-  region to = allocate_region(shape, itemsize);
-  if (!to.buffer) return to;
-  const operation_scope named("to_device_async");
-  device::start_upload(to.order_write(), from.data(), to.bytes(), current_native());
-  end_transfer(to, from, counted.bytes_to_device);
-  return to;
-}
+region start_upload(const dims& shape, int64_t itemsize, pinned_memory& from);
 
-inline mark_ref start_download(pinned_memory& to, const region& from) {
-  if (!from.buffer || from.bytes() == 0) return nullptr;
-  const operation_scope named("copy_to_host_async");
-  const device_switch on(from.buffer->device());
-  device::start_download(to.data(), from.order_read(), from.bytes(), current_native());
-  return end_transfer(from, to, counted.bytes_to_host);
-}
+mark_ref start_download(pinned_memory& to, const region& from);
 
 /// Copies a contiguous region on the active device to another.
-inline region copy_across(const region& from, int device) {
-  const queue_ref& source = current_queue();
-  const device_switch on(device);
-  region to = allocate_region(from.shape(), from.itemsize);
-  if (!to.buffer) return to;
-  const operation_scope named("copy_to_device");
-  const queue_ref& target = current_queue();
-  const std::byte* const values = from.order_read(source);
-  follow(*source, *target);
-  device::copy_between_devices(to.order_write(), device, values, source->device, to.bytes(),
-                               target->native);
-  follow(*target, *source);  // A buffer knows only the queues of its own device.
-  return to;
-}
+region copy_across(const region& from, int device);
 
 /// The values as contiguous memory, which is `x`'s own if it can be.
 template <array_like X>
@@ -154,7 +123,7 @@ class [[nodiscard]] pending_copy {
     detail::forbid_waiting("get");
     if (arrival_) arrival_->wait();
     detail::pinned_access::memory_of(values_).busy_until = arrival_ = nullptr;
-    source_.reset();
+    source_ = nullptr;
     return std::move(values_);
   }
 
@@ -169,7 +138,7 @@ class [[nodiscard]] pending_copy {
   host_array<T> values_;
   detail::mark_ref arrival_;
   // Freeing it sooner would hold up the stream that wrote it until the transfer ends.
-  std::shared_ptr<detail::storage> source_;
+  detail::storage_ref source_;
 };
 
 /// Starts a copy of the values that `x` has now to the host, on the current stream.
@@ -192,3 +161,7 @@ device_array<detail::value_type_t<X>> copy_to_device(const X& x, int device) {
 }
 
 }  // namespace devarray::inline DEVARRAY_ABI
+
+#if DEVARRAY_HOST_BODIES
+#include <devarray/array/async_transfer.ipp>
+#endif

@@ -5,14 +5,18 @@
 #include <devarray/array/print.hpp>
 #include <devarray/array/transfer.hpp>
 #include <devarray/array/write.hpp>
+#include <devarray/core/subscript.hpp>
 
+#include <array>
 #include <ostream>
+#include <span>
 
 namespace devarray::detail {
 
+/// The device of the first operand that has memory, or else the current one.
 inline int device_of(std::span<const operand> operands) {
   for (const operand& each : operands) {
-    if (each && each->source().buffer) return each->source().buffer->device();
+    if (each && each->buffer() != nullptr) return each->buffer()->device();
   }
   return device::active_device();
 }
@@ -69,7 +73,7 @@ class array_base : public array_tag {
       if (const auto room = static_cast<int64_t>(std::size(into)); room != size()) {
         fail<shape_error>("copy_to_host: shape ", shape(), " does not fill a range of ", room);
       }
-      download(std::data(into), self().packed());
+      self().download(std::data(into));
     }
   }
 
@@ -77,7 +81,9 @@ class array_base : public array_tag {
   host_type_t<T> item() const {
     if (size() != 1) fail<shape_error>("item: an array of shape ", shape(), " is not one element");
     const operation_scope named("item");
-    return copy_to_host()[0];
+    std::array<std::byte, sizeof(T)> bytes;
+    self().download(bytes.data());
+    return __builtin_bit_cast(host_type_t<T>, bytes);
   }
 
   template <class Number>
@@ -86,8 +92,7 @@ class array_base : public array_tag {
 
   /// NumPy's layout. Of a large array, only what is shown is computed and transferred.
   friend std::ostream& operator<<(std::ostream& out, const Derived& x) {
-    const operation_scope named("printing");
-    return out << printed(to_lazy(x));
+    return out << printed(erased(to_lazy(x)), printed_type<T>());
   }
 
  private:
@@ -96,12 +101,6 @@ class array_base : public array_tag {
 
   const Derived& self() const { return static_cast<const Derived&>(*this); }
 };
-
-/// Whether the subscripts pick one element, which NumPy copies, rather than a view.
-template <class... Index>
-bool picks_element(int rank) {
-  return (std::integral<std::remove_cvref_t<Index>> && ...) && sizeof...(Index) == rank;
-}
 
 /// The change of layout that basic subscripts make.
 template <std::size_t Count>

@@ -5,6 +5,7 @@
 #include <devarray/scalar/exact.hpp>
 #include <devarray/scalar/rounding.hpp>
 
+#include <algorithm>
 #include <cmath>
 #include <tuple>
 
@@ -194,8 +195,8 @@ template <class T = double>
 device_array<detail::device_type_t<T>> zeros(const dims& shape) {
   auto result = empty<T>(shape);
   if (result.size() > 0) {
-    detail::device::zero_bytes(result.data(), static_cast<std::size_t>(result.nbytes()),
-                               detail::current_native());
+    detail::device::zero_bytes(detail::access::region_of(result).order_write(),
+                               static_cast<std::size_t>(result.nbytes()), detail::current_native());
   }
   return result;
 }

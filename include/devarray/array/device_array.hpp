@@ -78,7 +78,8 @@ class device_array : public detail::array_base<device_array<T>, T> {
     } else if constexpr (detail::selection_of<X, T>) {
       *this = detail::access::release(std::forward<X>(value));
     } else if constexpr (detail::require_safe_cast<T, X>()) {
-      detail::rebind(owned_, detail::converted<T>(detail::to_lazy(std::forward<X>(value))));
+      detail::rebind(owned_,
+                     detail::erased(detail::converted<T>(detail::to_lazy(std::forward<X>(value)))));
     }
     return *this;
   }
@@ -86,11 +87,11 @@ class device_array : public detail::array_base<device_array<T>, T> {
   /// NumPy's subscripts. Basic ones give a view.
   template <class... Index>
   auto operator()(Index&&... index) {
-    return device_view<T>(*this)(std::forward<Index>(index)...);
+    return device_view<T>::subscript_of(owned_, std::forward<Index>(index)...);
   }
   template <class... Index>
   auto operator()(Index&&... index) const {
-    return device_view<const T>(*this)(std::forward<Index>(index)...);
+    return device_view<const T>::subscript_of(owned_, std::forward<Index>(index)...);
   }
 
   /// A view with the axes in reverse order, or in the given one.
@@ -118,10 +119,10 @@ class device_array : public detail::array_base<device_array<T>, T> {
   /// The bytes of the elements.
   int64_t nbytes() const { return static_cast<int64_t>(owned_.bytes()); }
 
-  /// The elements in device memory, ready on the current stream. Live expressions do not see a
-  /// write through the pointer coming.
-  T* data() { return reinterpret_cast<T*>(owned_.order_write()); }
-  const T* data() const { return reinterpret_cast<const T*>(owned_.order_read()); }
+  /// The elements in device memory, ready on the current stream. Taking a pointer that can write
+  /// counts as a write, so the expressions that are alive now keep their values.
+  T* data() { return reinterpret_cast<T*>(detail::lend_for_writing(owned_)); }
+  const T* data() const { return reinterpret_cast<const T*>(detail::lend_for_reading(owned_)); }
 
  private:
   friend struct detail::access;
@@ -138,7 +139,7 @@ class device_array : public detail::array_base<device_array<T>, T> {
   }
 
   const detail::region& place() const { return owned_; }
-  const detail::region& packed() const { return owned_; }
+  void download(void* to) const { detail::download(to, owned_); }
   const dims& extents() const { return owned_.shape(); }
   detail::lazy<detail::input<T>> to_lazy() const { return detail::lazy_input<T>(owned_); }
 

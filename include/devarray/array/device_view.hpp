@@ -2,6 +2,7 @@
 #pragma once
 
 #include <devarray/array/base.hpp>
+#include <devarray/array/element.hpp>
 
 namespace devarray::detail {
 
@@ -36,9 +37,11 @@ class device_view : public detail::array_base<device_view<T>, std::remove_const_
  public:
   /// Shape (0,).
   device_view() = default;
-  device_view(const device_view&) = default;
+  device_view(const device_view& other) : window_(other.window_), value_(other.value_) {}
   device_view(device_view&& other) noexcept
-      : window_(std::exchange(other.window_, nothing())), value_(std::move(other.value_)) {}
+      : window_(std::exchange(other.window_, nothing())),
+        value_(std::move(other.value_)),
+        is_subscript_(other.is_subscript_) {}
   ~device_view() = default;
 
   device_view(device_array<element>& array) : window_(detail::access::region_of(array)) {}
@@ -64,6 +67,7 @@ class device_view : public detail::array_base<device_view<T>, std::remove_const_
   device_view& operator=(device_view other) & noexcept {
     window_ = std::move(other.window_);
     value_ = std::move(other.value_);
+    is_subscript_ = false;
     return *this;
   }
   template <class X>
@@ -88,11 +92,11 @@ class device_view : public detail::array_base<device_view<T>, std::remove_const_
     if constexpr (sizeof...(Index) == 1 &&
                   (detail::one_of<std::remove_cvref_t<Index>, ellipsis_t> && ...)) {
       return device_view(detail::access{}, pinned());
-    } else if constexpr ((detail::basic_subscript<Index> && ...)) {
-      return subscript_of(window(), index...);
     } else {
-      return detail::advanced_subscripts_for<Index...>::select(
-          device_view(detail::access{}, window()), std::forward<Index>(index)...);
+      const auto part_of = [&](const detail::region& whole) {
+        return subscript_of(whole, std::forward<Index>(index)...);
+      };
+      return value_ ? part_of(window()) : part_of(window_);
     }
   }
 
@@ -114,19 +118,19 @@ class device_view : public detail::array_base<device_view<T>, std::remove_const_
   }
 
   /// The step along each axis, in elements.
-  dims strides() const { return place().elements.strides; }
+  dims strides() const { return elements().strides; }
   /// Whether the elements follow one another in C order.
-  bool is_contiguous() const { return detail::is_contiguous(extents(), place().elements.strides); }
+  bool is_contiguous() const { return detail::is_contiguous(extents(), elements().strides); }
   /// The bytes of the elements.
-  int64_t nbytes() const { return static_cast<int64_t>(place().bytes()); }
+  int64_t nbytes() const { return this->size() * int64_t{sizeof(T)}; }
 
-  /// The first element in device memory, ready on the current stream. Live expressions do not see
-  /// a write through it coming.
+  /// The first element in device memory, ready on the current stream. Taking a pointer that can
+  /// write counts as a write, so the expressions that are alive now keep their values.
   T* data() const {
     if constexpr (is_read_only) {
-      return reinterpret_cast<T*>(place().order_read());
+      return reinterpret_cast<T*>(detail::lend_for_reading(place()));
     } else {
-      return reinterpret_cast<T*>(pinned().order_write());
+      return reinterpret_cast<T*>(detail::lend_for_writing(pinned()));
     }
   }
 
@@ -138,64 +142,79 @@ class device_view : public detail::array_base<device_view<T>, std::remove_const_
 
   device_view(detail::access /*tag*/, detail::region window) : window_(std::move(window)) {}
 
-  static detail::region nothing() { return {nullptr, sizeof(T), {{0}, {1}}}; }
+  device_view(detail::access /*tag*/, detail::operand value)
+      : value_(std::move(value)), is_subscript_(true) {}
+
+  static detail::region nothing() { return {nullptr, sizeof(T), detail::no_elements}; }
 
   template <class... Index>
-  static device_view subscript_of(const detail::region& whole, const Index&... index) {
-    device_view part(detail::access{}, whole.with(detail::subscripts_of(index...)(whole.elements)));
-    if (detail::picks_element<Index...>(whole.shape().rank())) part.become_value();
-    return part;
+  static auto subscript_of(const detail::region& whole, Index&&... index) {
+    if constexpr ((detail::basic_subscript<Index> && ...)) {
+      if constexpr ((std::integral<std::remove_cvref_t<Index>> && ...)) {
+        // With an integer for every axis NumPy gives a copy, not a view.
+        if (whole.elements.rank() == sizeof...(Index)) {
+          return device_view(detail::access{}, detail::element_at(whole, {integer(index)...}));
+        }
+      }
+      return device_view(detail::access{},
+                         whole.with(detail::subscripts_of(index...)(whole.elements)));
+    } else {
+      return detail::advanced_subscripts_for<Index...>::select(device_view(detail::access{}, whole),
+                                                               std::forward<Index>(index)...);
+    }
   }
 
-  void become_value() const { value_ = detail::make_operand(std::exchange(window_, nothing())); }
+  /// Where the elements are, for reading.
+  const detail::region& place() const { return value_ ? value_->settle() : window_; }
 
-  /// Where the elements are now, for reading at once.
-  const detail::region& place() const { return value_ ? value_->source() : window_; }
-
-  /// Where they will stay, for a view of them. A value gives a copy, as NumPy's scalars do; what a
-  /// graph reads of a value from outside is one already.
-  detail::region window() const {
-    return value_ && !value_->is_outside_recording() ? detail::copy_extent(place()) : place();
-  }
+  /// The same for a view of them. A value gives a copy, as NumPy's scalars do.
+  detail::region window() const { return value_ ? detail::copy_of_value(value_) : window_; }
 
   /// Where a write shows in this view. A value becomes a view of memory of its own for that.
   const detail::region& pinned() const {
-    if (value_) {
-      window_ = window();
-      value_.reset();
-    }
+    if (value_) window_ = detail::copy_of_value(value_);
+    value_ = nullptr;
     return window_;
   }
 
-  const dims& extents() const { return place().shape(); }
+  const detail::layout& elements() const {
+    return value_ ? *value_->covered().elements : window_.elements;
+  }
+  const dims& extents() const { return elements().shape; }
   detail::region packed() const { return is_contiguous() ? place() : detail::evaluate(to_lazy()); }
+
+  void download(void* to) const {
+    value_ ? detail::download(to, *detail::reading(value_)) : detail::download(to, packed());
+  }
 
   detail::lazy<detail::input<element>> to_lazy() const& {
     if (value_) return {{}, {value_}, {}};
     return detail::lazy_input<element>(window_);
   }
+
   detail::lazy<detail::input<element>> to_lazy() && {
     if (value_) return {{}, {std::move(value_)}, {}};
-    return detail::lazy_input<element>(std::exchange(window_, nothing()));
+    detail::lazy<detail::input<element>> result = detail::lazy_input<element>(window_);
+    // Letting go lets `a = a(_) * 2` reuse the buffer. The last view stays, since its end could
+    // make the expression take a copy.
+    if (window_.buffer && window_.buffer->view_count() > 1) window_ = nothing();
+    return result;
   }
 
   template <class Write>
   void write_through(const Write& write) const& {
     if (!value_ || value_->is_outside_recording()) return write(pinned());
-    const detail::region own = detail::copy_extent(value_->source());
-    write(own);
-    value_ = detail::make_operand(own);
+    detail::write_to_copy(value_, write);
   }
+
   template <class Write>
   void write_through(const Write& write) && {
-    if (value_.use_count() != 1) return write_through(write);
-    window_ = std::exchange(value_, nullptr)->source();
-    write(window_);
-    become_value();
+    value_&& is_subscript_ ? detail::write_to_element(value_, write) : write_through(write);
   }
 
   mutable detail::region window_ = nothing();
   mutable detail::operand value_;  // In place of the window, for a 0-d value.
+  bool is_subscript_ = false;  // Whether that value is the very result of `a(i, j)`, not a copy.
 };
 
 template <class T>

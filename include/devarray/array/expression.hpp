@@ -67,7 +67,7 @@ class expression : public detail::array_base<expression<Formula>, typename Formu
   expression(detail::access /*tag*/, detail::lazy<Formula>&& value) : value_(std::move(value)) {}
 
   const dims& extents() const { return value_.shape; }
-  detail::region packed() const { return detail::evaluate(value_); }
+  void download(void* to) const { detail::download(to, detail::evaluate(to_lazy())); }
   detail::lazy<Formula> to_lazy() const& {
     require_operands();
     return value_;

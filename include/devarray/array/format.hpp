@@ -1,4 +1,4 @@
-// The text of an array, laid out as NumPy's print() does it, in any locale.
+// The text of a floating-point number, as NumPy writes it, in any locale.
 #pragma once
 
 #include <devarray/core/dims.hpp>
@@ -9,13 +9,8 @@
 #include <cstdint>
 #include <string>
 #include <type_traits>
-#include <vector>
 
 namespace devarray::detail {
-
-/// An array with more elements than the threshold shows only the edges of its long axes.
-inline constexpr int64_t print_threshold = 1000, print_edge_items = 3;
-inline constexpr int print_precision = 8, print_line_width = 75;
 
 /// A floating type, whose values are carried here as doubles.
 struct float_kind {
@@ -127,165 +122,6 @@ inline std::string format_scalar(double x, const float_kind& kind, bool plus, bo
     }
   }
   return sign + text + (scientific ? number.exponent_text(2) : "");
-}
-
-inline bool needs_scientific(const std::vector<double>& values, const float_kind& kind) {
-  double smallest = INFINITY;
-  double largest = 0;
-  for (const double x : values) {
-    if (x == 0 || !std::isfinite(x)) continue;
-    smallest = std::min(smallest, std::abs(x));
-    largest = std::max(largest, std::abs(x));
-  }
-  return largest >= std::min(kind.scientific_from, 1e8) || smallest < kind.round(1e-4) ||
-         kind.round(std::min(largest / smallest, 2000.0)) > 1000;
-}
-
-/// The digits that an array shows of a finite value, before any padding.
-inline decimal shown_digits(double x, const float_kind& kind, bool scientific) {
-  const decimal shortest = shortest_decimal(std::abs(x), kind);
-  const int allowed = print_precision + (scientific ? 0 : shortest.exponent);
-  return shortest.decimals() <= allowed ? shortest : decimal::of(std::abs(x), allowed).trimmed();
-}
-
-inline void align_right(std::vector<std::string>& words) {
-  std::size_t width = 0;
-  for (const std::string& word : words) width = std::max(width, word.size());
-  for (std::string& word : words) word.insert(0, width - word.size(), ' ');
-}
-
-/// Words of one width, with their points in one column.
-inline std::vector<std::string> float_words(const std::vector<double>& values,
-                                            const float_kind& kind, bool plus) {
-  const bool scientific = needs_scientific(values, kind);
-  const auto decimals_of = [scientific](const decimal& number) {
-    return scientific ? number.decimals() : std::max(number.decimals() - number.exponent, 0);
-  };
-  int decimals = 0;
-  int exponent_width = 2;
-  for (const double x : values) {
-    if (!std::isfinite(x)) continue;
-    const decimal number = shown_digits(x, kind, scientific);
-    decimals = std::max(decimals, decimals_of(number));
-    if (std::abs(number.exponent) >= 100) exponent_width = 3;
-  }
-  std::vector<std::string> words;
-  for (const double x : values) {
-    std::string word = sign_text(x, plus);
-    if (std::isfinite(x)) {
-      decimal number = shown_digits(x, kind, scientific);
-      if (scientific) {
-        if (number.decimals() < decimals) number = decimal::of(std::abs(x), decimals);
-        word += decimal{number.digits, 0}.positional() + number.exponent_text(exponent_width);
-      } else {
-        word += number.positional();
-        word.append(static_cast<std::size_t>(decimals - decimals_of(number)), ' ');
-      }
-    } else {
-      word += std::isnan(x) ? "nan" : "inf";
-    }
-    words.push_back(word);
-  }
-  align_right(words);
-  return words;
-}
-
-inline std::vector<std::string> complex_words(const std::vector<double>& real,
-                                              const std::vector<double>& imag,
-                                              const float_kind& kind) {
-  std::vector<std::string> words = float_words(real, kind, false);
-  std::vector<std::string> tails = float_words(imag, kind, true);
-  for (std::size_t i = 0; i < words.size(); ++i) {
-    words[i] += tails[i].insert(tails[i].find_last_not_of(' ') + 1, 1, 'j');
-  }
-  return words;
-}
-
-inline std::string format_complex_scalar(double real, double imag, const float_kind& kind) {
-  if (real == 0 && !std::signbit(real)) return format_scalar(imag, kind, false, false) + 'j';
-  return '(' + format_scalar(real, kind, false, false) + format_scalar(imag, kind, true, false) +
-         "j)";
-}
-
-/// Appends a word to a row, on a new line if it would pass `width`.
-inline void append_wrapped(std::string& text, const std::string& word, std::size_t indent,
-                           std::size_t width) {
-  const std::size_t column = text.size() - (text.rfind('\n') + 1);
-  if (column > indent && column + word.size() > width) {
-    text.erase(text.find_last_not_of(' ') + 1);
-    text.append(1, '\n').append(indent, ' ');
-  }
-  text += word;
-}
-
-/// Appends the bracketed block for `axis`, and moves `word` past the words that it took.
-inline void append_block(std::string& text, const std::string*& word, const dims& shape, int axis,
-                         bool summarised) {
-  const bool cut = summarised && shape[axis] > 2 * print_edge_items;
-  const int64_t entries = cut ? (2 * print_edge_items) + 1 : shape[axis];
-  const auto inner_axes = static_cast<std::size_t>(shape.rank() - axis - 1);
-  const auto indent = static_cast<std::size_t>(axis) + 1;
-  text += '[';
-  for (int64_t i = 0; i < entries; ++i) {
-    const bool gap = cut && i == print_edge_items;
-    if (i > 0) text.append(inner_axes, '\n').append(inner_axes == 0 ? 1 : indent, ' ');
-    if (inner_axes == 0) {
-      append_wrapped(text, gap ? "..." : *word++, indent, print_line_width - indent);
-    } else if (gap) {
-      text += "...";
-    } else {
-      append_block(text, word, shape, axis + 1, summarised);
-    }
-  }
-  text += ']';
-}
-
-inline std::string lay_out(std::vector<std::string> words, const dims& shape, bool summarised) {
-  if (words.empty()) return "[]";
-  if (shape.empty()) return words[0];
-  align_right(words);
-  std::string text;
-  const std::string* word = words.data();
-  append_block(text, word, shape, 0, summarised);
-  return text;
-}
-
-inline std::size_t shown_count(const dims& shape, bool summarised) {
-  int64_t count = 1;
-  for (const int64_t extent : shape) {
-    count *= summarised ? std::min(extent, 2 * print_edge_items) : extent;
-  }
-  return static_cast<std::size_t>(count);
-}
-
-/// NumPy's `str` of an array of the full `shape`. When `summarised`, `values` holds, in C order,
-/// only the first and last `print_edge_items` entries of each axis longer than twice that.
-template <class T>
-std::string format_array(const T* values, const dims& shape, bool summarised) {
-  const T* const end = values + shown_count(shape, summarised);
-  std::vector<std::string> words;
-  std::vector<double> real;
-  if constexpr (std::is_same_v<T, bool>) {
-    if (shape.empty()) return *values ? "True" : "False";
-    for (const T* x = values; x != end; ++x) words.emplace_back(*x ? " True" : "False");
-  } else if constexpr (std::is_integral_v<T>) {
-    for (const T* x = values; x != end; ++x) words.push_back(std::to_string(*x));
-  } else if constexpr (requires { typename T::value_type; }) {
-    const float_kind kind = float_kind_of<typename T::value_type>();
-    if (shape.empty()) return format_complex_scalar(values->real(), values->imag(), kind);
-    std::vector<double> imag;
-    for (const T* z = values; z != end; ++z) {
-      real.push_back(z->real());
-      imag.push_back(z->imag());
-    }
-    words = complex_words(real, imag, kind);
-  } else {
-    using wide = std::conditional_t<std::is_same_v<T, double>, double, float>;
-    for (const T* x = values; x != end; ++x) real.push_back(static_cast<wide>(*x));
-    if (shape.empty()) return format_scalar(real[0], float_kind_of<T>(), false, true);
-    words = float_words(real, float_kind_of<T>(), false);
-  }
-  return lay_out(std::move(words), shape, summarised);
 }
 
 }  // namespace devarray::detail

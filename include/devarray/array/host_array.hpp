@@ -1,8 +1,8 @@
 // Values on the host, with a shape.
 #pragma once
 
-#include <devarray/array/lazy.hpp>
-#include <devarray/device/host_memory.hpp>
+#include <devarray/array/print.hpp>
+#include <devarray/core/system.hpp>
 
 #include <algorithm>
 #include <memory>
@@ -97,7 +97,7 @@ class host_array {
 
   /// NumPy's layout.
   friend std::ostream& operator<<(std::ostream& out, const host_array& x) {
-    return out << x.printed();
+    return out << detail::printed(x.data(), sizeof(T), detail::printed_type<T>(), x.shape_);
   }
 
  private:
@@ -114,9 +114,9 @@ class host_array {
   /// Uninitialised.
   host_array(detail::access /*tag*/, const dims& shape) : shape_(shape) {
     const auto bytes = static_cast<std::size_t>(detail::checked_size(shape, sizeof(T))) * sizeof(T);
-    values_ = {static_cast<value_type*>(::operator new(bytes, alignment, std::nothrow)),
-               {alignment}};
-    if (!values_) detail::fail_for_host_memory(bytes, "for a host_array");
+    values_ = {
+        static_cast<value_type*>(detail::allocate_on_host(bytes, alignment, "for a host_array")),
+        {alignment}};
   }
 
   int64_t flat(std::initializer_list<integer> indices) const {
@@ -131,8 +131,6 @@ class host_array {
     }
     return offset;
   }
-
-  std::string printed() const;
 
   dims shape_{0};
   std::unique_ptr<value_type, detail::host_release> values_;

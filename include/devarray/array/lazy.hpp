@@ -1,8 +1,9 @@
 // Lazy values: a formula, its operands and a shape. How they are built, sliced and evaluated.
 #pragma once
 
-#include <devarray/array/region.hpp>
+#include <devarray/array/record.hpp>
 #include <devarray/backend/map.hpp>
+#include <devarray/core/small_array.hpp>
 #include <devarray/plan/formula.hpp>
 #include <devarray/scalar/dtype.hpp>
 
@@ -54,9 +55,8 @@ struct lazy {
 };
 
 template <class T>
-lazy<input<T>> lazy_input(region source) {
-  const dims shape = source.shape();
-  return {{}, {make_operand(std::move(source))}, shape};
+lazy<input<T>> lazy_input(const region& source) {
+  return {{}, {make_operand(source)}, source.shape()};
 }
 
 /// The library's way into the array classes.
@@ -105,13 +105,19 @@ expression<Formula> to_expression(lazy<Formula>&& value) {
   return access::make<expression<Formula>>(std::move(value));
 }
 
+/// The operands and the shape of an argument, whatever its formula.
+struct lazy_argument {
+  std::span<operand> operands;
+  const dims* shape;
+};
+
+/// Moves the operands of all `arguments` to `operands`, and gives the shape that they broadcast to.
+dims join_arguments(std::initializer_list<lazy_argument> arguments, operand* operands);
+
 template <class Op, class... Formulas>
 lazy<applied<Op, Formulas...>> apply_lazily(const Op& op, lazy<Formulas>&&... args) {
   lazy<applied<Op, Formulas...>> result{{op, {{args.formula}...}}, {}, {}};
-  ((result.shape = broadcast(result.shape, args.shape)), ...);
-  checked_size(result.shape);
-  [[maybe_unused]] auto next = result.operands.begin();
-  ((next = std::move(args.operands.begin(), args.operands.end(), next)), ...);
+  result.shape = join_arguments({{args.operands, &args.shape}...}, result.operands.data());
   return result;
 }
 
@@ -144,31 +150,24 @@ auto cast_to(X&& x) {
   return to_expression(converted<To>(to_lazy(std::forward<X>(x))));
 }
 
-/// Applies a change of layout, such as a slice, to every operand.
-template <class Change>
-void rearrange(std::span<operand> operands, dims& shape, const Change& change) {
-  const dims changed = change(contiguous_layout(shape)).shape;
-  for (operand& each : operands) {
-    const region& source = each->source();
-    each = make_operand(source.with(change(broadcast_layout(source.elements, shape))));
-  }
-  shape = changed;
-}
+using layout_change = function_ref<layout(const layout&)>;
 
-/// Fills `loop` with the output and the inputs, all ready on the current stream.
-[[gnu::noinline]] inline device::native_stream bind_operands(std::span<strided> loop,
-                                                             const dims& shape,
-                                                             const region& output,
-                                                             std::span<const operand> inputs) {
-  const queue_ref& queue = current_queue();
-  for (std::size_t k = 0; k < inputs.size(); ++k) {
-    inputs[k]->source().order_read(queue);
-    loop[k + 1] = inputs[k]->source().in_loop(shape);
-  }
-  output.order_write(queue);
-  loop[0] = output.in_loop(shape);
-  return queue->native;
-}
+/// Applies a change of layout, such as a slice, to every operand.
+void rearrange(std::span<operand> operands, dims& shape, layout_change change);
+
+/// The operands of one loop over `shape`: the output and then the inputs, all ready on the current
+/// stream. Queue the loop's work while this lives.
+class bound_operands {
+ public:
+  bound_operands(const dims& shape, const region& output, std::span<const operand> inputs);
+
+  loop_nest& nest() { return nest_; }
+
+ private:
+  small_array<reading> readings_;
+  small_array<strided> operands_;
+  loop_nest nest_;
+};
 
 template <class Dependent>
 constexpr bool require_kernels() {
@@ -178,22 +177,39 @@ constexpr bool require_kernels() {
   return backend::compiles_kernels;
 }
 
+/// A lazy value with the type of its formula erased, so that what takes one is compiled once.
+struct erased_lazy {
+  backend::evaluator formula;
+  std::span<const operand> operands;
+  const dims* shape;
+};
+
+template <class Formula>
+erased_lazy erased(const lazy<Formula>& value) {
+  if constexpr (require_kernels<Formula>()) {
+    return {backend::evaluator_for(value.formula), value.operands, &value.shape};
+  } else {
+    return {};
+  }
+}
+
 /// Stores `value` in `output`, which it broadcasts to and overlaps at most element for element.
+void store(const region& output, const erased_lazy& value);
+
+region evaluate(const erased_lazy& value);
+
 template <class Formula>
 void store(const region& output, const lazy<Formula>& value) {
-  if constexpr (require_kernels<Formula>()) {
-    if (output.elements.size() == 0) return;
-    std::array<strided, operand_count<Formula> + 1> operands;
-    loop_nest nest{output.shape(), operands};
-    backend::map(value.formula, nest, bind_operands(operands, nest.shape, output, value.operands));
-  }
+  store(output, erased(value));
 }
 
 template <class Formula>
 region evaluate(const lazy<Formula>& value) {
-  region output = allocate_region(value.shape, sizeof(typename Formula::value_type));
-  store(output, value);
-  return output;
+  return evaluate(erased(value));
 }
 
 }  // namespace devarray::detail
+
+#if DEVARRAY_HOST_BODIES
+#include <devarray/array/lazy.ipp>
+#endif

@@ -3,6 +3,7 @@
 
 #include <devarray/array/lazy.hpp>
 
+#include <atomic>
 #include <iterator>
 
 namespace devarray::detail {
@@ -28,28 +29,16 @@ template <class Range, class T>
 concept writable_host_range_of = host_range<Range> && !std::is_const_v<host_element_t<Range>> &&
                                  same_element<uploaded_t<Range>, T>;
 
-inline void count_transfer(const region& on_device, std::atomic<int64_t>& byte_count) {
-  counted.transfers.fetch_add(1, std::memory_order_relaxed);
-  byte_count.fetch_add(static_cast<int64_t>(on_device.bytes()), std::memory_order_relaxed);
-}
+void count_transfer(const region& on_device, std::atomic<int64_t>& byte_count);
 
 /// Fills a contiguous region that no expression reads.
-inline void upload(const region& to, const void* from) {
-  if (to.bytes() == 0) return;
-  const operation_scope named("to_device");
-  forbid_waiting("to_device");
-  device::upload(to.order_write(), from, to.bytes(), current_native());
-  count_transfer(to, counted.bytes_to_device);
-}
+void upload(const region& to, const void* from);
 
 /// Reads a contiguous region.
-inline void download(void* to, const region& from) {
-  if (from.bytes() == 0) return;
-  const operation_scope named("copy_to_host");
-  forbid_waiting("copy_to_host");
-  const device_switch on(from.buffer->device());
-  device::download(to, from.order_read(), from.bytes(), current_native());
-  count_transfer(from, counted.bytes_to_host);
-}
+void download(void* to, const region& from);
 
 }  // namespace devarray::detail
+
+#if DEVARRAY_HOST_BODIES
+#include <devarray/array/transfer.ipp>
+#endif

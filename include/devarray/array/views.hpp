@@ -66,13 +66,13 @@ const value_type_t<X>* read_pointer(const X& x) {
   return reinterpret_cast<const value_type_t<X>*>(access::region_of(x).order_read());
 }
 
-/// The first element, ready to be written on the current stream: live expressions and 0-d values
-/// have moved to a copy. So take the pointers to write before those to read.
+/// The first element, ready to be written on the current stream: live expressions have moved to a
+/// copy.
 template <class T>
 T* write_pointer(const device_view<T>& x) {
   static_assert(!std::is_const_v<T>, "this array is read-only: write to a .copy() of it");
   const region target = access::region_of(x(ellipsis));
-  preserve_readers<dependent_t<void, T>>(target);
+  preserve_readers(target);
   return reinterpret_cast<T*>(target.order_write());
 }
 

@@ -1,25 +1,30 @@
-// Stream compaction, on the current stream.
-//
-// `count_selected(flags, size, count)` stores the number of flags that are set.
-// `select(flags, size, value, out)` stores `value(i)` for each i whose flag is set, in order.
-// `size` is not zero, and `out` has room for as many values as there are flags set.
+// Stream compaction, on the current stream. `size` is never zero.
 #pragma once
 
-#include <devarray/core/config.hpp>
-
-#ifdef __CUDACC__
-#include <devarray/backend/cuda/select.hpp>
-#elif defined(DEVARRAY_CUDA)
-#include <cstdint>
+#include <devarray/core/dims.hpp>
 
 namespace devarray::detail::backend {
 
+/// Stores the number of flags that are set. `Count` is `int64_t`.
 template <class Count>
-void count_selected(const bool* flags, std::int64_t size, Count* count);
-template <class Value, class T>
-void select(const bool* flags, std::int64_t size, const Value& value, T* out);
+void count_selected(const bool* flags, int64_t size, Count* count);
+
+/// Stores the index of each flag that is set, in order. `Index` is `int64_t`.
+template <class Index>
+void select_indices(const bool* flags, int64_t size, Index* out);
+
+/// Whether `select` takes elements of type `T`.
+template <class T>
+inline constexpr bool can_select = sizeof(T) == alignof(T) && sizeof(T) <= 16;
+
+/// Stores `values[i * stride]` for each i whose flag is set, in order. `Words` is a `words_of`.
+template <class Words>
+void select(const bool* flags, int64_t size, const Words* values, int64_t stride, Words* out);
 
 }  // namespace devarray::detail::backend
-#else
+
+#if DEVARRAY_BODIES && defined(__CUDACC__)
+#include <devarray/backend/cuda/select.hpp>
+#elif DEVARRAY_BODIES && !defined(DEVARRAY_CUDA)
 #include <devarray/backend/host/select.hpp>
 #endif

@@ -1,15 +1,22 @@
 // The sorting primitives, on contiguous rows of unsigned keys of 16, 32 or 64 bits.
-//
-// `sort_rows(keys, rows, length)` sorts each row in place. `order_rows(keys, order, rows, length)`
-// stores the indices that sort each row stably, and spoils the keys. There is at least one key.
 #pragma once
 
-#include <devarray/core/config.hpp>
+#include <devarray/core/dims.hpp>
 
-#ifdef __CUDACC__
+namespace devarray::detail::backend {
+
+/// Sorts each row in place. There is at least one key.
+template <class Key>
+void sort_rows(Key* keys, int64_t rows, int64_t length);
+
+/// Stores the indices that sort each row stably, and spoils the keys.
+template <class Key>
+void order_rows(Key* keys, int64_t* order, int64_t rows, int64_t length);
+
+}  // namespace devarray::detail::backend
+
+#if DEVARRAY_BODIES && defined(__CUDACC__)
 #include <devarray/backend/cuda/sort.hpp>
-#elif defined(DEVARRAY_CUDA)
-#include <devarray/backend/cuda/needs_nvcc.hpp>
-#else
+#elif DEVARRAY_BODIES && !defined(DEVARRAY_CUDA)
 #include <devarray/backend/host/sort.hpp>
 #endif

@@ -5,6 +5,8 @@
 
 #include <type_traits>
 
+#include <type_traits>
+
 // From __host__ __device__ code such a call is at most a warning, and gives garbage.
 #ifdef __CUDA_ARCH__
 #define DEVARRAY_CALLER __device__
@@ -19,6 +21,15 @@
 #pragma GCC diagnostic ignored "-Wsign-conversion"
 
 namespace devarray::detail::backend {
+
+/// Whether a function object may read variables that can change after it is called. A closure that
+/// captures by reference does not have standard layout. nvcc's own lambdas capture only by value.
+template <class F>
+inline constexpr bool may_hold_reference =
+#ifdef __CUDACC_EXTENDED_LAMBDA__
+    !__nv_is_extended_host_device_lambda_closure_type(F) &&
+#endif
+    !std::is_standard_layout_v<F>;
 
 template <class Result, class F, class... Args>
 DEVARRAY_CALLER Result call_user_function(const F& function, const Args&... args) {

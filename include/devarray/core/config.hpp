@@ -1,7 +1,8 @@
-// Which back end this translation unit uses. Every header may include it.
+// How this source file is built: its back end, and whether plain code is compiled in it.
 #pragma once
 
 #include <devarray/core/strict_math.hpp>
+#include <devarray/version.hpp>
 
 #include <version>
 
@@ -24,6 +25,39 @@
 #else
 #define DEVARRAY_FOR_CONTAINERS(name) name
 #endif
+
+// Plain functions are declared in NAME.hpp and defined in NAME.ipp, which the header includes
+// unless the precompiled library has compiled it. Bodies that start no kernel are also kept from
+// nvcc's pass for the device, which would only parse them and throw them away.
+#ifdef DEVARRAY_PRECOMPILED
+#define DEVARRAY_INLINE
+#define DEVARRAY_BODIES 0
+#else
+// Inlining these into every caller would cost compile time and gain nothing.
+#define DEVARRAY_INLINE [[gnu::noinline]] inline
+#define DEVARRAY_BODIES 1
+#endif
+#ifdef __CUDA_ARCH__
+#define DEVARRAY_HOST_BODIES 0
+#else
+#define DEVARRAY_HOST_BODIES DEVARRAY_BODIES
+#endif
+// For a body that runs seldom, or only beside far slower work. It is optimised for size.
+#define DEVARRAY_COLD [[gnu::cold]] DEVARRAY_INLINE
+
+#define DEVARRAY_TEXT(word) #word
+#define DEVARRAY_STATE_TAG(major, minor) \
+  "devarray_state_" DEVARRAY_TEXT(major) "_" DEVARRAY_TEXT(minor)
+
+// For a variable, or a function with a static one, that a program and all its shared libraries must
+// share, even those built with hidden visibility. Other releases have their own.
+#define DEVARRAY_PER_PROCESS    \
+  [[gnu::visibility("default"), \
+    gnu::abi_tag(DEVARRAY_STATE_TAG(DEVARRAY_VERSION_MAJOR, DEVARRAY_VERSION_MINOR))]]
+
+// For a function that is handed a kernel's address. With the static CUDA runtime each binary has
+// its own, which knows only that binary's kernels.
+#define DEVARRAY_PER_BINARY [[gnu::visibility("hidden")]]
 
 // The tag also reaches return types, so passing an array between back ends fails to link.
 #ifdef DEVARRAY_CUDA

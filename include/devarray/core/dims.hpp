@@ -51,6 +51,14 @@ class dims {
     for (const auto extent : extents) push_back(integer(extent));
   }
 
+  /// `{value}`, in a constant expression.
+  static constexpr dims of_one(int64_t value) {
+    dims result;
+    result.values_[0] = value;
+    result.count_ = 1;
+    return result;
+  }
+
   static dims filled(int count, int64_t value) {
     dims result;
     for (int i = 0; i < count; ++i) result.push_back(value);
@@ -129,38 +137,13 @@ constexpr int64_t product(const dims& shape) {
 }
 
 /// The number of elements. Refuses negative extents, and shapes whose bytes overflow.
-[[gnu::noinline]] inline int64_t checked_size(const dims& shape, std::size_t itemsize = 1) {
-  auto bytes = static_cast<int64_t>(itemsize);
-  for (const int64_t extent : shape) {
-    if (extent < 0) fail<shape_error>("negative extent in the shape ", shape);
-    if (extent > 0 && __builtin_mul_overflow(bytes, extent, &bytes)) {
-      fail<shape_error>("an array of shape ", shape, " is too large: its size overflows 64 bits");
-    }
-  }
-  return product(shape);
-}
+int64_t checked_size(const dims& shape, std::size_t itemsize = 1);
 
 /// An axis counted from either end, as one counted from the front.
-inline int normalize_axis(std::string_view operation, int64_t axis, int rank) {
-  if (axis < -rank || axis >= rank) {
-    fail<index_error>(operation, ": axis ", axis, " is out of range for an array of rank ", rank);
-  }
-  return static_cast<int>(axis < 0 ? axis + rank : axis);
-}
+int normalize_axis(std::string_view operation, int64_t axis, int rank);
 
 /// The same for a list of axes, which must all differ.
-[[gnu::noinline]] inline dims normalize_axes(std::string_view operation, const dims& axes,
-                                             int rank) {
-  dims result;
-  for (const int64_t given : axes) {
-    const int axis = normalize_axis(operation, given, rank);
-    for (const int64_t earlier : result) {
-      if (earlier == axis) fail<value_error>(operation, ": repeated axis in ", axes);
-    }
-    result.push_back(axis);
-  }
-  return result;
-}
+dims normalize_axes(std::string_view operation, const dims& axes, int rank);
 
 /// An index counted from either end, as one counted from the front.
 inline int64_t normalize_index(int64_t index, int64_t extent, int axis) {
@@ -171,26 +154,13 @@ inline int64_t normalize_index(int64_t index, int64_t extent, int axis) {
 }
 
 /// 0, 1, … rank − 1.
-[[gnu::noinline]] inline dims all_axes(int rank) {
-  dims axes;
-  for (int axis = 0; axis < rank; ++axis) axes.push_back(axis);
-  return axes;
-}
+dims all_axes(int rank);
 
 /// The shape that two shapes broadcast to.
-[[gnu::noinline]] inline dims broadcast(const dims& a, const dims& b) {
-  dims result = a.rank() >= b.rank() ? a : b;
-  const dims& shorter = a.rank() >= b.rank() ? b : a;
-  int axis = result.rank() - shorter.rank();
-  for (const int64_t extent : shorter) {
-    if (result[axis] == 1) {
-      result[axis] = extent;
-    } else if (extent != 1 && extent != result[axis]) {
-      fail<shape_error>("cannot broadcast ", a, " with ", b);
-    }
-    ++axis;
-  }
-  return result;
-}
+dims broadcast(const dims& a, const dims& b);
 
 }  // namespace devarray::detail
+
+#if DEVARRAY_HOST_BODIES
+#include <devarray/core/dims.ipp>
+#endif

@@ -3,63 +3,17 @@
 
 #include <devarray/core/layout.hpp>
 
-#include <algorithm>
-#include <array>
 #include <cstdint>
 #include <cstdlib>
-#include <numeric>
 
 namespace devarray::detail {
 
-/// Decides whether Σ step·x = target has a solution with each x between 0 and its limit.
-class bounded_sum {
- public:
-  void add(int64_t step, int64_t limit) {
-    if (step == 0 || limit == 0) return;
-    term* const place = std::find_if(terms_.data(), end(), [&](term t) { return t.step <= step; });
-    if (place != end() && place->step == step) {
-      place->limit += limit;
-      return;
-    }
-    std::copy_backward(place, end(), end() + 1);
-    *place = {step, limit};
-    ++count_;
-  }
+int64_t address_of(const void* memory);
 
-  /// The problem is hard in general, so a long search gives up and answers yes.
-  bool may_reach(int64_t target) {
-    int budget = 4096;
-    return search(terms_.data(), target, budget);
-  }
-
- private:
-  struct term {
-    int64_t step;
-    int64_t limit;
-  };
-
-  term* end() { return terms_.data() + count_; }
-
-  bool search(const term* first, int64_t target, int& budget) {
-    if (first == end()) return target == 0;
-    int64_t divisor = first->step;
-    int64_t rest_reach = 0;
-    for (const term* rest = first + 1; rest != end(); ++rest) {
-      divisor = std::gcd(divisor, rest->step);
-      rest_reach += rest->step * rest->limit;
-    }
-    if (target % divisor != 0) return false;
-    const int64_t highest = std::min(first->limit, target / first->step);
-    const int64_t lowest = ceil_div(std::max<int64_t>(target - rest_reach, 0), first->step);
-    for (int64_t x = lowest; x <= highest; ++x) {
-      --budget;
-      if (budget < 0 || search(first + 1, target - (x * first->step), budget)) return true;
-    }
-    return false;
-  }
-
-  std::array<term, (2 * max_rank) + 1> terms_{};  // By falling step.
-  int count_ = 0;
+/// The bytes from `low` up to `high`.
+struct address_range {
+  int64_t low;
+  int64_t high;
 };
 
 /// A window as the overlap test sees it.
@@ -68,43 +22,24 @@ struct footprint {
   int64_t itemsize;
   const layout* elements;
 
-  int64_t address(int64_t offset) const {
-    return static_cast<int64_t>(reinterpret_cast<std::uintptr_t>(base)) + (offset * itemsize);
+  int64_t address(int64_t offset) const { return address_of(base) + (offset * itemsize); }
+
+  /// Of a window that is not empty.
+  address_range addresses() const {
+    const offset_range range = offsets_of(*elements);
+    return {address(range.low), address(range.high + 1)};
   }
 };
 
 /// Exact for the slices of ordinary programs, interleaved ones included; otherwise errs towards
 /// yes.
-[[gnu::noinline]] inline bool may_overlap(const footprint& a, const footprint& b) {
-  if (a.elements->size() == 0 || b.elements->size() == 0) return false;
-  const offset_range in_a = offsets_of(*a.elements);
-  const offset_range in_b = offsets_of(*b.elements);
-  if (a.address(in_a.high + 1) <= b.address(in_b.low)) return false;
-  if (b.address(in_b.high + 1) <= a.address(in_a.low)) return false;
-
-  // A shared byte is so many steps up from a's first byte and so many down from b's last.
-  bounded_sum steps;
-  for (const footprint& side : {a, b}) {
-    for (int axis = 0; axis < side.elements->rank(); ++axis) {
-      steps.add(std::abs(side.elements->strides[axis]) * side.itemsize,
-                side.elements->shape[axis] - 1);
-    }
-    steps.add(1, side.itemsize - 1);
-  }
-  return steps.may_reach(b.address(in_b.high + 1) - 1 - a.address(in_a.low));
-}
+bool may_overlap(const footprint& a, const footprint& b);
 
 /// Whether each element of `target` is the very element that `source` broadcasts onto it.
-[[gnu::noinline]] inline bool element_for_element(const footprint& target,
-                                                  const footprint& source) {
-  const layout& written = *target.elements;
-  if (target.itemsize != source.itemsize) return false;
-  if (target.address(written.offset) != source.address(source.elements->offset)) return false;
-  const dims read = broadcast_strides(*source.elements, written.shape);
-  for (int axis = 0; axis < written.rank(); ++axis) {
-    if (written.shape[axis] != 1 && written.strides[axis] != read[axis]) return false;
-  }
-  return true;
-}
+bool element_for_element(const footprint& target, const footprint& source);
 
 }  // namespace devarray::detail
+
+#if DEVARRAY_HOST_BODIES
+#include <devarray/core/overlap.ipp>
+#endif

@@ -44,14 +44,14 @@ struct running_counters {
   std::atomic<int64_t> bytes_in_use;
 };
 
-inline running_counters counted;
+DEVARRAY_PER_PROCESS inline running_counters counted;
 
 using launch_callback = void (*)();
 
 /// Takes the place of counting while this thread records or replays a graph.
-inline constinit thread_local launch_callback launch_hook = nullptr;
+DEVARRAY_PER_PROCESS inline constinit thread_local launch_callback launch_hook = nullptr;
 /// Set for debugging only, before `main`.
-inline constinit launch_callback after_launch = nullptr;
+DEVARRAY_PER_PROCESS inline constinit launch_callback after_launch = nullptr;
 
 class launch_hook_scope {
  public:

@@ -1,17 +1,15 @@
 // Devices, streams, raw memory and copies on the CUDA runtime. Needs no nvcc.
 #pragma once
 
+#include <devarray/core/system.hpp>
 #include <devarray/device/counters.hpp>
 #include <devarray/device/properties.hpp>
 #include <devarray/device/recorder.hpp>
 
 #include <cuda_runtime_api.h>
-#include <nvtx3/nvToolsExt.h>
 
 #include <cstddef>
 #include <cstdint>
-#include <map>
-#include <mutex>
 #include <optional>
 #include <string_view>
 #include <type_traits>
@@ -24,34 +22,7 @@ using native_event = cudaEvent_t;
 /// The legacy stream by name, so that a flag for per-thread default streams changes nothing.
 inline native_stream default_stream() { return cudaStreamLegacy; }
 
-inline const char* advice_for(cudaError_t status) {
-  switch (status) {
-    case cudaErrorNoDevice:
-      return ". No GPU was found: run on a machine with one, or build with DEVARRAY_BACKEND=host";
-    case cudaErrorInsufficientDriver:
-    case cudaErrorStubLibrary:
-    case cudaErrorSystemDriverMismatch:
-    case cudaErrorCallRequiresNewerDriver:
-      return ". There is no GPU, or its driver is older than this program's CUDA toolkit: install "
-             "a current NVIDIA driver, or build with DEVARRAY_BACKEND=host";
-    case cudaErrorNoKernelImageForDevice:
-    case cudaErrorInvalidDeviceFunction:
-    case cudaErrorUnsupportedPtxVersion:
-      return ". The program was not built for this GPU: add it to CMAKE_CUDA_ARCHITECTURES";
-    default:
-      return "";
-  }
-}
-
-inline void check(cudaError_t status, std::string_view operation) {
-  if (status == cudaSuccess) return;
-  cudaGetLastError();  // Once reported, it must not fail the user's next call too.
-  if (status == cudaErrorMemoryAllocation) {
-    fail<out_of_memory>(operation, ": the device is out of memory");
-  }
-  fail<device_error>(operation, ": ", cudaGetErrorString(status), " (", cudaGetErrorName(status),
-                     ")", advice_for(status));
-}
+void check(cudaError_t status, std::string_view operation);
 
 struct kernel_grid {
   unsigned blocks;
@@ -60,247 +31,114 @@ struct kernel_grid {
   std::size_t shared_bytes = 0;
 };
 
-/// In place of `<<<>>>`, whose status is mixed with that of the user's last failed call.
-template <class... Parameters>
-void start_kernel(std::string_view operation, void (*kernel)(Parameters...),
-                  const kernel_grid& grid, std::type_identity_t<Parameters>... arguments) {
-  void* addresses[] = {static_cast<void*>(&arguments)...};
-  check(cudaLaunchKernel(reinterpret_cast<const void*>(kernel), grid.blocks, grid.threads,
-                         addresses, grid.shared_bytes, grid.stream),
+DEVARRAY_PER_BINARY inline void start_kernel_at(std::string_view operation, const void* kernel,
+                                                const kernel_grid& grid, void** arguments) {
+  check(cudaLaunchKernel(kernel, grid.blocks, grid.threads, arguments, grid.shared_bytes,
+                         grid.stream),
         operation);
 }
 
-/// CUB reads the thread's last error, and would report a user's handled one as its own.
-inline void forget_last_error() { cudaGetLastError(); }
+/// In place of `<<<>>>`, whose status is mixed with that of the user's last failed call. It is
+/// always inlined, so that no other binary's copy of it can be the one that runs.
+template <class... Parameters>
+[[gnu::always_inline]] inline void start_kernel(std::string_view operation,
+                                                void (*kernel)(Parameters...),
+                                                const kernel_grid& grid,
+                                                std::type_identity_t<Parameters>... arguments) {
+  void* addresses[] = {static_cast<void*>(&arguments)...};
+  start_kernel_at(operation, reinterpret_cast<const void*>(kernel), grid, addresses);
+}
+
+/// Checks the status of `call`, which uses CUB. CUB reads and clears the thread's last error, so
+/// while a user has left one unread, the call is made on another thread.
+DEVARRAY_PER_BINARY inline void check_cub(std::string_view operation,
+                                          function_ref<cudaError_t()> call) {
+  if (cudaPeekAtLastError() == cudaSuccess) return check(call(), operation);
+  int device = 0;
+  cudaError_t status = cudaGetDevice(&device);
+  run_on_new_thread([&] {
+    if (status == cudaSuccess) status = cudaSetDevice(device);
+    if (status == cudaSuccess) status = call();
+  });
+  check(status, operation);
+}
 
 /// For clean-up, which may come after a fault or after the runtime has unloaded.
-inline void ignore(cudaError_t status) noexcept {
-  if (status != cudaSuccess) cudaGetLastError();
-}
+void ignore(cudaError_t status) noexcept;
 
-inline int device_count() {
-  int count = 0;
-  check(cudaGetDeviceCount(&count), "looking for a GPU");
-  return count;
-}
+int device_count();
 
-inline int active_device() {
-  int device = 0;
-  check(cudaGetDevice(&device), "looking for a GPU");
-  return device;
-}
+int active_device();
 
 inline void activate_device(int device) { check(cudaSetDevice(device), "choosing a GPU"); }
 inline void restore_device(int device) noexcept { ignore(cudaSetDevice(device)); }
 
-inline device_properties describe_device(int device) {
-  cudaDeviceProp found{};
-  check(cudaGetDeviceProperties(&found, device), "describing the GPU");
-  return {device,
-          static_cast<const char*>(found.name),
-          found.multiProcessorCount,
-          static_cast<int64_t>(found.totalGlobalMem),
-          found.maxThreadsPerBlock,
-          {found.maxThreadsDim[0], found.maxThreadsDim[1], found.maxThreadsDim[2]},
-          {found.maxGridSize[0], found.maxGridSize[1], found.maxGridSize[2]},
-          static_cast<int64_t>(found.sharedMemPerBlockOptin)};
-}
+device_properties describe_device(int device);
 
-inline int64_t free_memory() {
-  std::size_t free = 0;
-  std::size_t total = 0;
-  check(cudaMemGetInfo(&free, &total), "asking for the free memory");
-  return static_cast<int64_t>(free);
-}
+int64_t free_memory();
 
-inline native_stream create_stream() {
-  native_stream stream = nullptr;
-  check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "creating a stream");
-  return stream;
-}
+native_stream create_stream();
 
 inline void destroy_stream(native_stream stream) noexcept { ignore(cudaStreamDestroy(stream)); }
 
 /// Of a user's stream.
-inline int device_of(native_stream stream) {
-  if (stream == cudaStreamPerThread) {
-    fail<value_error>("stream: cannot adopt cudaStreamPerThread, which differs between threads");
-  }
-  int device = 0;
-  check(cudaStreamGetDevice(stream, &device), "adopting a stream");
-  return device;
-}
+int device_of(native_stream stream);
 
-inline void wait_for(native_stream stream, std::string_view operation = "waiting for the device") {
-  check(cudaStreamSynchronize(stream), operation);
-}
+void wait_for(native_stream stream, std::string_view operation = "waiting for the device");
 
 inline void wait_for_device() { check(cudaDeviceSynchronize(), "waiting for the device"); }
 
-inline native_event create_event(bool is_timed) {
-  native_event event = nullptr;
-  check(cudaEventCreateWithFlags(&event, is_timed ? cudaEventDefault : cudaEventDisableTiming),
-        "creating an event");
-  return event;
-}
+native_event create_event(bool is_timed);
 
 inline void destroy_event(native_event event) noexcept { ignore(cudaEventDestroy(event)); }
 
-inline void record_event(native_event event, native_stream stream) {
-  check(cudaEventRecord(event, stream), "recording an event");
-}
+void record_event(native_event event, native_stream stream);
 
-inline void follow_event(native_stream follower, native_event event) {
-  check(cudaStreamWaitEvent(follower, event, 0), "ordering two streams");
-}
+void follow_event(native_stream follower, native_event event);
 
-inline bool is_reached(native_event event) {
-  const cudaError_t status = cudaEventQuery(event);
-  if (status != cudaErrorNotReady) check(status, "asking after an event");
-  ignore(status);
-  return status == cudaSuccess;
-}
+bool is_reached(native_event event);
 
-inline void wait_for_event(native_event event) {
-  check(cudaEventSynchronize(event), "waiting for the device");
-}
+void wait_for_event(native_event event);
 
-inline double seconds_between(native_event start, native_event end) {
-  float milliseconds = 0;
-  check(cudaEventElapsedTime(&milliseconds, start, end), "seconds_since");
-  return static_cast<double>(milliseconds) / 1000;
-}
-
-/// Our own pool on a device, so that its settings do not touch the user's.
-/// Null where the device has no pools.
-inline cudaMemPool_t driver_pool(int device = active_device()) {
-  static auto& guard = *new std::mutex;
-  static auto& pools = *new std::map<int, cudaMemPool_t>;
-  const std::scoped_lock lock(guard);
-  if (const auto known = pools.find(device); known != pools.end()) return known->second;
-
-  constexpr std::string_view operation = "creating the memory pool";
-  int supported = 0;
-  check(cudaDeviceGetAttribute(&supported, cudaDevAttrMemoryPoolsSupported, device), operation);
-  cudaMemPool_t pool = nullptr;
-  if (supported != 0) {
-    cudaMemPoolProps properties{};
-    properties.allocType = cudaMemAllocationTypePinned;
-    properties.location = {cudaMemLocationTypeDevice, device};
-    check(cudaMemPoolCreate(&pool, &properties), operation);
-    std::uint64_t keep_all = UINT64_MAX;  // Otherwise each wait hands the idle memory back.
-    check(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &keep_all), operation);
-  }
-  return pools[device] = pool;
-}
+double seconds_between(native_event start, native_event end);
 
 /// Null if there is not enough memory.
-inline void* allocate(std::size_t bytes, native_stream stream) {
-  void* memory = nullptr;
-  cudaMemPool_t pool = driver_pool();
-  const cudaError_t status = pool != nullptr ? cudaMallocFromPoolAsync(&memory, bytes, pool, stream)
-                                             : cudaMalloc(&memory, bytes);
-  if (status == cudaErrorMemoryAllocation) {
-    ignore(status);
-    return nullptr;
-  }
-  check(status, "allocating");
-  return memory;
-}
+void* allocate(std::size_t bytes, native_stream stream);
 
-inline void deallocate(void* memory, native_stream stream) {
-  check(driver_pool() != nullptr ? cudaFreeAsync(memory, stream) : cudaFree(memory), "freeing");
-}
+void deallocate(void* memory, native_stream stream);
 
 /// Hands the active device's idle memory back to the driver.
-inline void trim_memory() {
-  if (cudaMemPool_t pool = driver_pool()) check(cudaMemPoolTrimTo(pool, 0), "releasing memory");
-}
+void trim_memory();
 
 /// Null if there is not enough memory. Every device can transfer it.
-inline void* allocate_pinned(std::size_t bytes) {
-  void* memory = nullptr;
-  const cudaError_t status = cudaHostAlloc(&memory, bytes, cudaHostAllocPortable);
-  if (status == cudaErrorMemoryAllocation) {
-    ignore(status);
-    return nullptr;
-  }
-  check(status, "pinning memory");
-  return memory;
-}
+void* allocate_pinned(std::size_t bytes);
 
 inline void deallocate_pinned(void* memory) noexcept { ignore(cudaFreeHost(memory)); }
 
 inline constexpr bool host_reaches_device_memory = false;
 
 /// The device whose kernels can use memory that we did not allocate, if there is one.
-inline std::optional<int> device_of_memory(const void* memory) {
-  cudaPointerAttributes found{};
-  check(cudaPointerGetAttributes(&found, memory), "borrowing memory");
-  if (found.type == cudaMemoryTypeDevice) return found.device;
-  if (found.type == cudaMemoryTypeUnregistered || found.devicePointer != memory) return {};
-  return active_device();  // Managed or pinned.
-}
+std::optional<int> device_of_memory(const void* memory);
 
 /// DLPack's kDLCUDA, and whether we can use another: kDLCUDAHost and kDLCUDAManaged.
 inline constexpr int dlpack_device_type = 2;
 inline bool can_use_dlpack_device(int type) { return type == 2 || type == 3 || type == 13; }
 
-inline void start_upload(void* to, const void* from, std::size_t bytes, native_stream stream) {
-  check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyHostToDevice, stream), "to_device");
-}
+void start_upload(void* to, const void* from, std::size_t bytes, native_stream stream);
 
-inline void start_download(void* to, const void* from, std::size_t bytes, native_stream stream) {
-  check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToHost, stream), "copy_to_host");
-}
+void start_download(void* to, const void* from, std::size_t bytes, native_stream stream);
 
 // Both transfers wait, since CUDA does not say when it is done with the host's buffer otherwise.
-inline void upload(void* to, const void* from, std::size_t bytes, native_stream stream) {
-  start_upload(to, from, bytes, stream);
-  wait_for(stream);
-}
+void upload(void* to, const void* from, std::size_t bytes, native_stream stream);
 
-inline void download(void* to, const void* from, std::size_t bytes, native_stream stream) {
-  start_download(to, from, bytes, stream);
-  wait_for(stream);
-}
+void download(void* to, const void* from, std::size_t bytes, native_stream stream);
 
-inline void copy_bytes(void* to, const void* from, std::size_t bytes, native_stream stream) {
-  check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice, stream), "copying an array");
-  count_launch();
-}
+void copy_bytes(void* to, const void* from, std::size_t bytes, native_stream stream);
 
-inline void zero_bytes(void* to, std::size_t bytes, native_stream stream) {
-  check(cudaMemsetAsync(to, 0, bytes, stream), "zeros");
-  count_launch();
-}
+void zero_bytes(void* to, std::size_t bytes, native_stream stream);
 
-/// Lets `visitor` reach the memory of `owner`, where the hardware can. Without that, CUDA passes
-/// copies between them through the host.
-inline void allow_peer(int visitor, int owner) {
-  static auto& guard = *new std::mutex;
-  static auto& tried = *new std::map<std::pair<int, int>, bool>;
-  const std::scoped_lock lock(guard);
-  if (std::exchange(tried[{visitor, owner}], true)) return;
-  int is_possible = 0;
-  check(cudaDeviceCanAccessPeer(&is_possible, visitor, owner), "copy_to_device");
-  if (is_possible == 0) return;
-  const int previous = active_device();
-  activate_device(visitor);
-  ignore(cudaDeviceEnablePeerAccess(owner, 0));  // The user may have done it.
-  restore_device(previous);
-  const cudaMemAccessDesc access{{cudaMemLocationTypeDevice, visitor},
-                                 cudaMemAccessFlagsProtReadWrite};
-  if (cudaMemPool_t pool = driver_pool(owner)) ignore(cudaMemPoolSetAccess(pool, &access, 1));
-}
-
-inline void copy_between_devices(void* to, int to_device, const void* from, int from_device,
-                                 std::size_t bytes, native_stream stream) {
-  allow_peer(to_device, from_device);
-  allow_peer(from_device, to_device);
-  check(cudaMemcpyPeerAsync(to, to_device, from, from_device, bytes, stream), "copy_to_device");
-  count_launch();
-}
+void copy_between_devices(void* to, int to_device, const void* from, int from_device,
+                          std::size_t bytes, native_stream stream);
 
 /// Does `work`, a library call that queues on the current stream. A graph keeps what it holds.
 template <class Work>
@@ -309,23 +147,12 @@ void submit(const Work& work) {
   if (is_recording()) defer(work);
 }
 
-/// With no profiler attached, NVTX's calls only test a pointer.
-inline nvtxDomainHandle_t profiler_domain() {
-  static auto* const domain = nvtxDomainCreateA("devarray");
-  return domain;
-}
-
-inline void begin_range(std::string_view name) {
-  char text[32] = {};
-  name.copy(text, sizeof(text) - 1);
-  nvtxEventAttributes_t range{};
-  range.version = NVTX_VERSION;
-  range.size = NVTX_EVENT_ATTRIB_STRUCT_SIZE;
-  range.messageType = NVTX_MESSAGE_TYPE_ASCII;
-  range.message.ascii = text;
-  nvtxDomainRangePushEx(profiler_domain(), &range);
-}
-
-inline void end_range() { nvtxDomainRangePop(profiler_domain()); }
+/// A range that profilers show.
+void begin_range(std::string_view name);
+void end_range();
 
 }  // namespace devarray::detail::device
+
+#if DEVARRAY_HOST_BODIES
+#include <devarray/device/cuda.ipp>
+#endif

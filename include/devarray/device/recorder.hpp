@@ -15,7 +15,7 @@ struct allocation;
 struct queue;
 struct region;
 class operand_record;
-class storage;
+class storage_ref;
 
 /// A closure that a graph keeps: to run at each replay on the host, and for what it holds on CUDA.
 class graph_step {
@@ -40,10 +40,10 @@ class recorder {
   /// False if the allocation is not the graph's.
   virtual bool take_back(allocation& freed) noexcept = 0;
   virtual void note_use(const region& used, bool is_written) = 0;
-  /// Comes before a buffer passes from one `device_array` to another, or to none.
-  virtual void note_move(const std::shared_ptr<storage>& buffer) noexcept = 0;
-  /// A copy of the values that an expression from outside the graph has now.
-  virtual const region& frozen(const operand_record& outside, const region& source) = 0;
+  /// Comes before a buffer passes from one `device_array` to another or to none, or gets a record.
+  virtual void note_buffer(const storage_ref& buffer) noexcept = 0;
+  /// A record of a copy of the values that an expression from outside the graph has now.
+  virtual operand_record* frozen(operand_record& outside) = 0;
   /// Takes ownership.
   virtual void add_step(graph_step* step) = 0;
   /// A step that the host runs before each launch, or null. Random draws keep theirs here.
@@ -58,12 +58,12 @@ class recorder {
   ~recorder() = default;
 };
 
-inline constinit thread_local recorder* active_recorder = nullptr;
+DEVARRAY_PER_PROCESS inline constinit thread_local recorder* active_recorder = nullptr;
 
 inline bool is_recording() { return active_recorder != nullptr; }
 
 /// The outermost operation that this thread is in, for errors to name. See `operation_scope`.
-inline constinit thread_local std::string_view current_operation;
+DEVARRAY_PER_PROCESS inline constinit thread_local std::string_view current_operation;
 
 /// Throws if this thread is recording a graph.
 inline void forbid_recording(std::string_view operation, std::string_view reason) {

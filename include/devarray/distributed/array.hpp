@@ -4,6 +4,7 @@
 #include <devarray/distributed/exchange.hpp>
 #include <devarray/distributed/expression.hpp>
 
+#include <algorithm>
 #include <utility>
 
 namespace devarray::distributed {
@@ -119,7 +120,7 @@ class array : public detail::distributed_base<array<T>, T> {
   template <class Wanted>
   void plan_halo(detail::exchange& messages, const Wanted& wanted) {
     const detail::held_rows all{detail::access::region_of(stored_), padded_rows().start};
-    detail::preserve_readers<detail::dependent_t<void, T>>(all.part(wanted(this->comm().rank())));
+    detail::preserve_readers(all.part(wanted(this->comm().rank())));
     for (const int turns : {-1, 0, 1}) {
       detail::plan_rows(messages, split(), all, wanted, all, turns * this->shape(0));
     }

@@ -11,30 +11,30 @@
 
 namespace devarray::detail {
 
-/// The values of `value(i)` at the set flags of a contiguous mask. Waits for their number.
-template <class T, class Value>
-region compact(const region& mask, const Value& value) {
+/// Has `select(flags, size, out)` store a `T` for each set flag of a contiguous mask. Waits for
+/// their number.
+template <class T, class Select>
+region compact(const region& mask, const Select& select) {
   const int64_t size = mask.elements.size();
   if (!require_kernels<T>() || size == 0) return allocate_region({0}, sizeof(T));
   const operation_scope named("nonzero");
   forbid_waiting("nonzero");
   const auto* const flags = reinterpret_cast<const bool*>(mask.order_read());
-  auto count = empty<index_t<T>>({});
-  backend::count_selected(flags, size, count.data());
-  region result = allocate_region({count.item()}, sizeof(T));
-  if (result.buffer)
-    backend::select(flags, size, value, reinterpret_cast<T*>(result.order_write()));
+  const region total = allocate_region({}, sizeof(int64_t));
+  backend::count_selected(flags, size, reinterpret_cast<index_t<T>*>(total.order_write()));
+  int64_t count = 0;
+  download(&count, total);
+  region result = allocate_region({count}, sizeof(T));
+  if (result.buffer) select(flags, size, reinterpret_cast<T*>(result.order_write()));
   return result;
 }
-
-struct own_index {
-  DEVARRAY_FN int64_t operator()(int64_t index) const { return index; }
-};
 
 /// The flat indices of the values that are not zero.
 template <class Formula>
 region indices_of_nonzero(lazy<Formula> value) {
-  return compact<int64_t>(in_order(converted<bool>(std::move(value)))->source(), own_index{});
+  using I = index_t<Formula>;
+  return compact<I>(*reading(in_order(converted<bool>(std::move(value)))),
+                    backend::select_indices<I>);
 }
 
 struct coordinate_of {

@@ -7,6 +7,7 @@
 #include <concepts>
 #include <cstdint>
 #include <limits>
+#include <optional>
 #include <string_view>
 
 namespace devarray {
@@ -54,7 +55,7 @@ operand in_memory(lazy<Formula> value) {  // NOLINT(*-value-param): one branch m
 
 template <class T>
 lazy<input<T>> lazy_record(operand record) {
-  const dims shape = record->source().shape();
+  const dims shape = record->shape();
   return {{}, {std::move(record)}, shape};
 }
 
@@ -62,7 +63,8 @@ lazy<input<T>> lazy_record(operand record) {
 template <class Formula>
 operand in_order(lazy<Formula> value) {
   operand record = in_memory(std::move(value));
-  if (is_contiguous(record->source().shape(), record->source().elements.strides)) return record;
+  // A copy that a write leaves in its place is contiguous too.
+  if (is_contiguous(record->shape(), reading(record)->elements.strides)) return record;
   return make_operand(evaluate(lazy_record<typename Formula::value_type>(std::move(record))));
 }
 
@@ -143,7 +145,7 @@ operand indices_in_range(lazy<Formula> value, const indexed_axis& into) {
   const dims shape = value.shape;
   auto given = lazy_record<I>(in_memory(std::move(value)));
   if (product(shape) > 0 && into.must_check()) {
-    const index_bounds<I> found = bounds_of(view_of<const I>(given.operands[0]->source()));
+    const index_bounds<I> found = bounds_of(view_of<const I>(*reading(given.operands[0])));
     into.check(found.highest);
     into.check(found.lowest);
     if constexpr (sizeof(I) == sizeof(int64_t)) {

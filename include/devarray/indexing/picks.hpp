@@ -27,22 +27,18 @@ struct picked_axes {
 
 /// Elements picked by index. The result has the axes of the indices in place of the picked ones.
 struct index_picks {
-  /// A later write to the array makes the gather happen first, as that is less than a copy.
-  static constexpr bool gathers_before_writes = true;
-
   picked_axes axes;
   operand indices;  // Contiguous int64, in range.
   bool are_distinct = false;
 
-  dims shape(const region& array) const {
-    return axes.replaced(array.shape(), indices->source().shape());
-  }
+  dims shape(const region& array) const { return axes.replaced(array.shape(), indices->shape()); }
 
   template <class T>
   region gather(const region& array) const {
     region values = allocate_region(shape(array), sizeof(T));
     if (require_kernels<T>() && values.buffer) {
-      backend::gather_picks(walk(array, contiguous_layout(grouped(array))),
+      const reading places(indices);
+      backend::gather_picks(walk(array, *places, contiguous_layout(grouped(array))),
                             reinterpret_cast<const words_of<T>*>(array.order_read()),
                             reinterpret_cast<words_of<T>*>(values.order_write()));
     }
@@ -77,16 +73,16 @@ struct index_picks {
  private:
   dims grouped(const region& array) const {
     dims groups = grouped_shape(array.shape(), axes.first, axes.last);
-    groups[1] = indices->source().elements.size();
+    groups[1] = product(indices->shape());
     return groups;
   }
 
-  pick_walk walk(const region& array, const layout& values) const {
+  pick_walk walk(const region& array, const region& places, const layout& values) const {
     const layout& of = array.elements;
     return {{of, 0, axes.first},
             {of, axes.first, axes.last},
             {of, axes.last, of.rank()},
-            reinterpret_cast<const int64_t*>(indices->source().order_read()),
+            reinterpret_cast<const int64_t*>(places.order_read()),
             values.shape[1],
             {values.strides[0], values.strides[1], values.strides[2]}};
   }
@@ -104,7 +100,7 @@ struct index_picks {
   template <class T, class Write>
   void write_picks(const region& array, operand values, const Write& write) const {
     const dims wanted = shape(array);
-    dims given = values->source().shape();
+    dims given = values->shape();
     drop_leading_ones({&values, 1}, given, wanted.rank());
     if (!broadcasts_to(given, wanted)) {
       fail<shape_error>("cannot write shape ", given, " into a selection of shape ", wanted);
@@ -113,45 +109,39 @@ struct index_picks {
 
     // The indices and the values are readers too, so this also settles their overlap with the
     // array.
-    preserve_readers<dependent_t<void, T>>(array);
-    const region& source = values->source();
+    preserve_readers(array);
+    const reading places(indices);
+    const reading held(values);
+    const region& source = *held;
     const auto rows = view_of<const T>(source.with(broadcast_layout(source.elements, wanted)))
                           .reshape(grouped(array));
     const region& from = access::region_of(rows);
-    write(walk(array, from.elements), array.order_write(), from.order_read());
+    write(walk(array, *places, from.elements), array.order_write(), from.order_read());
   }
-};
-
-/// The elements of an array whose axes merge into one.
-template <class Element>
-struct spaced_elements {
-  const Element* first;
-  int64_t stride;
-
-  DEVARRAY_FN Element operator()(int64_t index) const { return first[index * stride]; }
 };
 
 /// Elements picked by a mask, which has the shape of the picked axes and stays lazy.
 template <class Formula>
 struct mask_picks {
-  /// That would make the write wait for the device.
-  static constexpr bool gathers_before_writes = false;
-
   picked_axes axes;
   lazy<Formula> mask;
 
   template <class T>
   region gather(const region& array) const {
     const axis_group picked(array.elements, axes.first, axes.last);
-    if (picked.rank > 1 || picked.size != array.elements.size() || picked.size == 0) {
-      return as_indices(mask).template gather<T>(array);
+    if constexpr (backend::can_select<T>) {
+      if (picked.rank == 1 && picked.size == array.elements.size() && picked.size > 0) {
+        // Each flag picks one element, which can go straight to its place.
+        using words = words_of<T>;
+        const auto* const first = reinterpret_cast<const words*>(array.order_read());
+        const region values = compact<words>(
+            *reading(in_order(mask)), [&](const bool* flags, int64_t size, words* out) {
+              backend::select(flags, size, first, picked.strides[0], out);
+            });
+        return values.with(contiguous_layout(axes.replaced(array.shape(), values.shape())));
+      }
     }
-    // Each flag picks one element, which can go straight to its place.
-    const operand flags = in_order(mask);
-    const auto* const first = reinterpret_cast<const words_of<T>*>(array.order_read());
-    const region values = compact<words_of<T>>(
-        flags->source(), spaced_elements<words_of<T>>{first, picked.strides[0]});
-    return values.with(contiguous_layout(axes.replaced(array.shape(), values.shape())));
+    return as_indices(mask).template gather<T>(array);
   }
 
   template <class T, class X>

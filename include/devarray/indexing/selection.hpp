@@ -3,6 +3,7 @@
 
 #include <devarray/array/compound.hpp>
 
+#include <memory>
 #include <mutex>
 #include <optional>
 
@@ -25,8 +26,6 @@ struct element_of<selection<T, Picks>> : std::type_identity<T> {};
 /// Stands for the picks of a const array or an expression, which are gathered at once.
 template <bool OfExpression>
 struct read_only_picks {
-  static constexpr bool gathers_before_writes = false;
-
   template <class T, class... Args>
   void assign(Args&&... /*args*/) const {
     static_assert(!OfExpression || never<T>,
@@ -37,6 +36,57 @@ struct read_only_picks {
   void update(Args&&... /*args*/) const {
     assign<T>();
   }
+};
+
+/// A gather that is put off, because a write through the subscript needs none. A write to the array
+/// has it happen first, on whichever thread, since that costs less than a copy of the array.
+template <class T, class Picks>
+class pending_gather final : public deferred_read {
+ public:
+  static std::shared_ptr<pending_gather> make(const region& array, Picks picks) {
+    const auto made = std::make_shared<pending_gather>(std::move(picks));
+    const std::shared_ptr<deferred_read> erased = made;
+    const std::scoped_lock lock(made->guard_);
+    made->source_ = operand_record::make(array, array.elements, &erased);
+    return made;
+  }
+
+  explicit pending_gather(Picks picks) : picks_(std::move(picks)) {}
+
+  void finish() override {
+    const std::scoped_lock lock(guard_);
+    if (is_over_ || values_) return;
+    const recording_pause if_named_before(source_->is_outside_recording());
+    values_ = picks_.template gather<T>(*reading(source_));
+  }
+
+  region take_values() {
+    finish();
+    const std::scoped_lock lock(guard_);
+    is_over_ = true;
+    return std::move(*values_);  // NOLINT(*-optional-access): `finish` made them.
+  }
+
+  /// Calls `write(picks, array)` in place of gathering. False if the array has gone.
+  template <class Write>
+  bool write_instead(const Write& write) {
+    const region array = source_->origin();
+    if (!array.buffer && source_->buffer() != nullptr) return false;
+    {
+      const std::scoped_lock lock(guard_);
+      is_over_ = true;
+    }
+    source_ = nullptr;
+    write(picks_, array);
+    return true;
+  }
+
+ private:
+  spin_lock guard_;
+  Picks picks_;
+  operand source_;
+  std::optional<region> values_;
+  bool is_over_ = false;
 };
 
 }  // namespace devarray::detail
@@ -52,7 +102,7 @@ class selection : public detail::array_base<selection<T, Picks>, T> {
   selection() = default;
   selection(const selection& other) : values_(other.array()) {}
   selection(selection&& other) noexcept { take(other); }
-  ~selection() { forget_source(); }
+  ~selection() = default;
 
   /// On a named selection, rebinds it as it would an array.
   selection& operator=(const selection& other) & {
@@ -74,10 +124,11 @@ class selection : public detail::array_base<selection<T, Picks>, T> {
   template <class X>
   void operator=(X&& value) && {
     if constexpr (detail::require_writable<T, X>()) {
-      if (!writes_through_) return array()(ellipsis) = std::forward<X>(value);
-      const detail::region target = forget_source();
-      // NOLINTNEXTLINE(*-optional-access): a source comes with its picks.
-      picks_->template assign<T>(target, std::forward<X>(value));
+      const bool is_written =
+          write_through_subscript([&](Picks& picks, const detail::region& target) {
+            picks.template assign<T>(target, std::forward<X>(value));
+          });
+      if (!is_written) array()(ellipsis) = std::forward<X>(value);
     }
   }
 
@@ -118,52 +169,51 @@ class selection : public detail::array_base<selection<T, Picks>, T> {
 
   selection(detail::access /*tag*/, device_array<T> values) : values_(std::move(values)) {}
 
-  /// The gather is put off, because a write needs none. Until then the record keeps it true.
   selection(detail::access /*tag*/, const detail::region& source, Picks picks)
-      : source_(detail::make_operand(source)), picks_(std::move(picks)), writes_through_(true) {
-    watch_source();
+      : pending_(detail::pending_gather<T, Picks>::make(source, std::move(picks))),
+        writes_through_(true) {}
+
+  static constexpr bool can_be_pending = requires(Picks picks) { picks.axes; };
+
+  template <class Write>
+  bool write_through_subscript(const Write& write) {
+    if constexpr (can_be_pending) {
+      if (!std::exchange(writes_through_, false) || !pending_) return false;
+      const auto pending = std::exchange(pending_, nullptr);
+      if (pending->write_instead(write)) return true;
+      pending_ = pending;
+    } else {
+      Picks read_only;
+      write(read_only, {});
+    }
+    return false;
   }
 
-  void watch_source() {
-    if constexpr (Picks::gathers_before_writes) {
-      if (!source_) return;
-      source_->defer(
-          {[](const void* self) { static_cast<const selection*>(self)->array(); }, this});
+  /// Whatever has been moved has had a name, and so writes only to itself. It may be kept for long,
+  /// so it gathers now and lets go of its mask or indices.
+  void take(selection& other) noexcept {
+    values_ = std::move(other.values_);
+    pending_ = std::move(other.pending_);
+    writes_through_ = other.writes_through_ = false;
+    try {
+      if (!detail::is_recording()) array();
+    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the first use tries again.
     }
   }
 
-  detail::region forget_source() const {
-    writes_through_ = false;
-    if (!source_) return {};
-    source_->defer({});
-    return std::exchange(source_, nullptr)->source();
-  }
-
-  /// Whatever has been moved has had a name, and so writes only to itself.
-  void take(selection& other) {
-    forget_source();
-    values_ = std::move(other.values_);
-    source_ = std::move(other.source_);
-    picks_.reset();
-    if (source_) picks_.emplace(std::move(*other.picks_));
-    other.picks_.reset();
-    other.writes_through_ = false;
-    watch_source();
-  }
-
   const device_array<T>& array() const {
-    if constexpr (requires { picks_->axes; }) {
+    if constexpr (can_be_pending) {
       const std::scoped_lock lock(guard_);
-      if (source_) {
-        const detail::recording_pause if_named_before(source_->is_outside_recording());
-        // NOLINTNEXTLINE(*-optional-access): a source comes with its picks.
-        values_ = detail::adopt<T>(picks_->template gather<T>(source_->source()));
-        forget_source();
-        picks_.reset();
+      if (pending_) {
+        detail::region gathered = pending_->take_values();
+        const detail::recording_pause not_a_rebinding;
+        values_ = detail::adopt<T>(std::move(gathered));
+        pending_.reset();
       }
     }
     return values_;
   }
+
   device_array<T>& array() {
     std::as_const(*this).array();
     return values_;
@@ -174,8 +224,7 @@ class selection : public detail::array_base<selection<T, Picks>, T> {
   template <class X>
   void rebind(X&& value) {
     values_ = std::forward<X>(value);
-    forget_source();
-    picks_.reset();
+    pending_.reset();
   }
 
   template <class Combine, class X>
@@ -184,15 +233,16 @@ class selection : public detail::array_base<selection<T, Picks>, T> {
       detail::update(values_, combine, std::forward<X>(x));
     } else if constexpr (detail::require_writable<
                              T, std::invoke_result_t<Combine, device_view<T>, X>>()) {
-      if (!writes_through_)
-        return detail::update(device_view<T>(array()), combine, std::forward<X>(x));
-      const detail::region target = forget_source();
-      picks_->template update<T>(target, combine, std::forward<X>(x));
+      const bool is_written =
+          write_through_subscript([&](Picks& picks, const detail::region& target) {
+            picks.template update<T>(target, combine, std::forward<X>(x));
+          });
+      if (!is_written) detail::update(device_view<T>(array()), combine, std::forward<X>(x));
     }
   }
 
   const detail::region& place() const { return detail::access::region_of(array()); }
-  const detail::region& packed() const { return place(); }
+  void download(void* to) const { detail::download(to, place()); }
   const dims& extents() const { return place().shape(); }
   detail::lazy<detail::input<T>> to_lazy() const { return detail::lazy_input<T>(place()); }
 
@@ -201,11 +251,10 @@ class selection : public detail::array_base<selection<T, Picks>, T> {
     write(place());
   }
 
-  mutable std::mutex guard_;  // Threads may share a selection for reading.
+  mutable detail::spin_lock guard_;  // Threads may share a selection for reading.
   mutable device_array<T> values_;
-  mutable detail::operand source_;
-  mutable std::optional<Picks> picks_;  // A mask's formula may hold a lambda, which has no `=`.
-  mutable bool writes_through_ = false;
+  mutable std::shared_ptr<detail::pending_gather<T, Picks>> pending_;
+  bool writes_through_ = false;
 };
 
 }  // namespace devarray::inline DEVARRAY_ABI

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 
 namespace devarray::detail {
 
@@ -75,9 +76,11 @@ region foreign_region(std::string_view operation, foreign_array array,
   auto* const first = static_cast<std::byte*>(const_cast<void*>(array.first));  // NOLINT(*-cast)
   const allocation memory{first + (range.low * array.itemsize), range.count() * array.itemsize,
                           home};
-  return {std::make_shared<storage>(memory, make_lender(home)),
-          array.itemsize,
-          {array.shape, array.strides, -range.low}};
+  region borrowed{storage_ref::adopt(new storage(memory, make_lender(home))),
+                  array.itemsize,
+                  {array.shape, array.strides, -range.low}};
+  borrowed.buffer->expose();
+  return borrowed;
 }
 
 template <class T>
@@ -132,10 +135,13 @@ template <bool IsWritten, array_like X>
 region lent_region(X&& x) {
   if constexpr (IsWritten && stored<X>) {
     const region target = access::region_of(x(ellipsis));
-    preserve_readers<with_gaps>(target);
+    if (target.buffer) target.buffer->expose();
+    preserve_readers(target);
     return target;
   } else {
-    return access::region_of(readable(x)(ellipsis));
+    const region source = access::region_of(readable(x)(ellipsis));
+    if (source.buffer) source.buffer->expose();
+    return source;
   }
 }
 

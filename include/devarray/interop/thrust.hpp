@@ -7,6 +7,8 @@
 
 #include <devarray/array/lazy.hpp>
 
+#include <array>
+
 #include <thrust/device_ptr.h>
 #include <thrust/iterator/counting_iterator.h>
 #include <thrust/iterator/permutation_iterator.h>
@@ -76,10 +78,10 @@ struct formula_at<Formula, type_list<Inputs...>> {
 
   Formula formula;
   wide_indexer<operands> indexer;
-  origins<operands> from;
+  backend::origins<operands> from;
 
   struct element {
-    const origins<operands>& from;
+    const backend::origins<operands>& from;
     typename wide_indexer<operands>::offsets at;
 
     template <std::size_t Input>
@@ -100,10 +102,9 @@ struct formula_at<Formula, type_list<Inputs...>> {
 
 template <class Formula>
 auto formula_iterator(const lazy<Formula>& value) {
-  std::array<strided, operand_count<Formula> + 1> operands;
-  bind_operands(operands, value.shape, region{}, value.operands);
-  const loop_nest nest{value.shape, operands};
-  const origins<operand_count<Formula> + 1> from(nest);
+  bound_operands bound(value.shape, region{}, value.operands);
+  const loop_nest& nest = bound.nest();
+  const backend::origins<operand_count<Formula> + 1> from(nest);
   return thrust::make_transform_iterator(
       thrust::counting_iterator<int64_t, thrust::device_system_tag>(0),
       formula_at<Formula>{value.formula, wide_indexer<operand_count<Formula> + 1>(nest), from});
@@ -114,7 +115,7 @@ struct pool_allocator {
   using value_type = char;
 
   static char* allocate(std::ptrdiff_t bytes) {
-    return bytes > 0 ? reinterpret_cast<char*>(memory_pool::instance().take(bytes).memory)
+    return bytes > 0 ? reinterpret_cast<char*>(memory_pool::instance().take(bytes, true).memory)
                      : nullptr;
   }
   static void deallocate(void* memory, std::size_t bytes) {

@@ -68,6 +68,9 @@ struct vectorized {
                   "astype if need be");
     if constexpr (!on_device || !callable) {
       return refused_call();
+    } else if constexpr ((array_like<X> || ...) &&
+                         backend::may_hold_reference<typename Op::callable>) {
+      return fuse(op, pass(std::forward<X>(x))...).eval();
     } else if constexpr ((array_like<X> || ...)) {
       return fuse(op, pass(std::forward<X>(x))...);
     } else {

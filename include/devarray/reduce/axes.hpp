@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <span>
 
 namespace devarray::detail {
 
@@ -136,21 +137,25 @@ struct reduction {
   template <class Reducer, array_like X>
   device_array<typename Reducer::result_type> run(const Reducer& reducer, X&& x) const {
     using result_type = typename Reducer::result_type;
-    const operation_scope named(name);
     const auto value = to_lazy(std::forward<X>(x));
-    region result = allocate_region(kept_shape(), sizeof(result_type));
-    if constexpr (require_kernels<X>()) {
-      constexpr std::size_t count = operand_count<decltype(value.formula)> + 1;
-      if (result.buffer) {
-        std::array<strided, count> operands;
-        std::array<strided, count> spare;
-        bind_operands(operands, shape, result, value.operands);
-        reduction_nest plan = plan_reduction({shape, operands}, axes, spare);
-        backend::reduce(value.formula, reducer, plan);
-      }
+    return adopt<result_type>(run(value.operands, sizeof(result_type), [&](reduction_nest& plan) {
+      if constexpr (require_kernels<X>()) backend::reduce(value.formula, reducer, plan);
+    }));
+  }
+
+ private:
+  [[gnu::noinline]] region run(std::span<const operand> inputs, int64_t itemsize,
+                               function_ref<void(reduction_nest&)> reduce) const {
+    const operation_scope named(name);
+    region result = allocate_region(kept_shape(), itemsize);
+    if (result.buffer) {
+      bound_operands bound(shape, result, inputs);
+      const small_array<strided> spare(inputs.size() + 1);
+      reduction_nest plan = plan_reduction(bound.nest(), axes, spare.all());
+      reduce(plan);
     }
     result.elements = contiguous_layout(result_shape());
-    return adopt<result_type>(std::move(result));
+    return result;
   }
 };
 

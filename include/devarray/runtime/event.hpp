@@ -9,37 +9,19 @@ namespace devarray::inline DEVARRAY_ABI {
 class event {
  public:
   /// Marks the end of the work that is queued on a stream now, in place of any earlier point.
-  void record(const stream& on = current_stream()) {
-    detail::forbid_recording("event", "put it around the graph's launch");
-    mark_ = std::make_shared<const detail::mark>(*detail::queue_of(on), true);
-  }
+  void record(const stream& on = current_stream());
 
   /// Whether the stream has reached the point. True if there is none.
-  bool is_done() const {
-    detail::forbid_waiting("event");
-    return !mark_ || mark_->is_reached();
-  }
+  bool is_done() const;
 
   /// Waits until the stream has reached the point.
-  void synchronize() const {
-    detail::forbid_waiting("event");
-    if (mark_) mark_->wait();
-  }
+  void synchronize() const;
 
   /// Makes later work on a stream, of any device, wait for the point. The host does not wait.
-  void wait(const stream& follower = current_stream()) const {
-    detail::forbid_recording("event", "put it around the graph's launch");
-    if (mark_) mark_->hold(*detail::queue_of(follower));
-  }
+  void wait(const stream& follower = current_stream()) const;
 
   /// Waits for both points, which must be on one device, and gives the time between them.
-  double seconds_since(const event& start) const {
-    if (!mark_ || !start.mark_)
-      detail::fail<value_error>("seconds_since: record both events first");
-    start.synchronize();
-    synchronize();
-    return detail::device::seconds_between(start.native(), native());
-  }
+  double seconds_since(const event& start) const;
 
   /// The `cudaEvent_t` of the latest `record`, or null.
   detail::device::native_event native() const { return mark_ ? mark_->native() : nullptr; }
@@ -49,3 +31,7 @@ class event {
 };
 
 }  // namespace devarray::inline DEVARRAY_ABI
+
+#if DEVARRAY_HOST_BODIES
+#include <devarray/runtime/event.ipp>
+#endif

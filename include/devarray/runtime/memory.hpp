@@ -14,7 +14,7 @@ inline constexpr int64_t no_memory_limit = std::numeric_limits<int64_t>::max();
 /// What `memory_info()` returns, in bytes.
 struct memory_state {
   int64_t in_use = 0;               ///< Held by arrays, graphs and running operations.
-  int64_t cached = 0;               ///< Freed, and kept for the next request of the same size.
+  int64_t cached = 0;               ///< Kept for later requests, or spare in an array's allocation.
   int64_t peak = 0;                 ///< The most that was ever in use.
   int64_t limit = no_memory_limit;  ///< The most that may be in use and cached together.
   int64_t free = 0;                 ///< What the driver, or the host's kernel, has left.
@@ -32,27 +32,16 @@ struct memory_state {
 namespace devarray::inline DEVARRAY_ABI {
 
 /// The state of the current device's pool.
-inline memory_state memory_info() {
-  const auto now = detail::memory_pool::instance().account(detail::device::active_device());
-  return {now.in_use,
-          now.idle,
-          now.peak,
-          now.limit,
-          detail::device::free_memory(),
-          detail::pinned_pool::instance().held()};
-}
+memory_state memory_info();
 
 /// Bounds the current device's pool: an allocation past `bytes` throws `out_of_memory`.
-inline void set_memory_limit(integer bytes) {
-  if (bytes < 0) detail::fail<value_error>("set_memory_limit: ", bytes.value, " bytes is negative");
-  detail::memory_pool::instance().set_limit(detail::device::active_device(), bytes);
-}
+void set_memory_limit(integer bytes);
 
 /// Empties the caches, and hands all unused memory back, pinned memory too. Waits for the devices.
-inline void release_memory() {
-  detail::forbid_waiting("release_memory");
-  detail::memory_pool::instance().release();
-  detail::pinned_pool::instance().release();
-}
+void release_memory();
 
 }  // namespace devarray::inline DEVARRAY_ABI
+
+#if DEVARRAY_HOST_BODIES
+#include <devarray/runtime/memory.ipp>
+#endif

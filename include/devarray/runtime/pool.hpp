@@ -1,13 +1,12 @@
-// The memory pool: keeps freed allocations for the next request of their size on their stream.
+// The memory pool: keeps freed allocations for later requests of about their size on their stream.
 #pragma once
 
+#include <devarray/core/spin_lock.hpp>
 #include <devarray/runtime/stream.hpp>
 
-#include <algorithm>
 #include <atomic>
 #include <cstddef>
 #include <limits>
-#include <mutex>
 #include <vector>
 
 namespace devarray::detail {
@@ -17,12 +16,15 @@ struct allocation {
   std::byte* memory = nullptr;
   int64_t bytes = 0;
   queue_ref home;
+  int64_t spare = 0;  ///< Bytes past those that were asked for.
+
+  int64_t capacity() const { return bytes + spare; }
 };
 
 /// The bytes of one device.
 struct memory_account {
   int64_t in_use = 0;
-  int64_t idle = 0;
+  int64_t idle = 0;  ///< In freed allocations, and spare in those in use.
   int64_t peak = 0;
   int64_t limit = std::numeric_limits<int64_t>::max();
 
@@ -30,179 +32,59 @@ struct memory_account {
 };
 
 /// How many threads are recording graphs, which a wait for the whole device would spoil.
-inline std::atomic<int> open_recordings;
+DEVARRAY_PER_PROCESS inline std::atomic<int> open_recordings;
 
 /// Loops ask for the same sizes again and again, and get them here with no call to the driver or
 /// page fault. Splitting and joining allocations is left to the back end's allocator beneath.
 class memory_pool {
  public:
   /// Never destroyed, since arrays with static storage are freed after `main`.
-  static memory_pool& instance() {
+  DEVARRAY_PER_PROCESS static memory_pool& instance() {
     static auto& pool = *new memory_pool;
     return pool;
   }
 
-  /// An allocation that is ready on the current stream.
-  allocation take(int64_t bytes) {
-    if (is_recording()) return active_recorder->take(bytes);
-    allocation taken{nullptr, bytes, current_queue()};
-    taken.memory = reuse(taken);
-    if (taken.memory == nullptr) taken.memory = allocate(taken);
-    counted.allocations.fetch_add(1, std::memory_order_relaxed);
-    counted.bytes_in_use.fetch_add(bytes, std::memory_order_relaxed);
-    return taken;
-  }
+  /// An allocation that is ready on the current stream. One that `is_exact` has no spare bytes.
+  allocation take(int64_t bytes, bool is_exact = false);
 
-  void give_back(allocation freed) noexcept {
-    if (is_recording() && active_recorder->take_back(freed)) return;
-    const int64_t in_use = counted.bytes_in_use.fetch_sub(freed.bytes, std::memory_order_relaxed);
-    const std::scoped_lock lock(guard_);
-    const int device = freed.home->device;
-    memory_account& account = account_of(device);
-    account.in_use -= freed.bytes;
-    account.idle += freed.bytes;
-    idle_limit_ = std::max(idle_limit_, in_use);
-    idle_bytes_ += freed.bytes;
-    idle_.push_back(std::move(freed));
-    while (idle_.size() > most_idle_allocations || idle_bytes_ > idle_limit_) release_idle(0);
-    if (!account.has_room_for(0)) make_room(device, 0);
-  }
+  void give_back(allocation freed) noexcept;
 
   /// Registers what empties a cache that holds device memory, such as that of FFT plans.
-  void add_cache(void (*clear)()) {
-    const std::scoped_lock lock(guard_);
-    caches_.push_back(clear);
-  }
+  void add_cache(void (*clear)());
 
   /// Empties the caches and hands the idle memory of all devices back.
-  void release() {
-    clear_caches();
-    std::unique_lock lock(guard_);
-    while (!idle_.empty()) release_idle(0);
-    lock.unlock();
-    for (int device = 0; device < device_count(); ++device) {
-      // Touching a device that was never used would make a context on it.
-      if (account(device).peak == 0) continue;
-      const device_switch on(device);
-      if (open_recordings == 0) device::wait_for_device();
-      device::trim_memory();
-    }
-  }
+  void release();
 
-  memory_account account(int device) {
-    const std::scoped_lock lock(guard_);
-    return account_of(device);
-  }
+  memory_account account(int device);
 
-  void set_limit(int device, int64_t bytes) {
-    const std::scoped_lock lock(guard_);
-    account_of(device).limit = bytes;
-    make_room(device, 0);
-  }
+  void set_limit(int device, int64_t bytes);
 
  private:
   static constexpr std::size_t most_idle_allocations = 64;
 
-  memory_pool() : accounts_(static_cast<std::size_t>(device_count())) {
-    idle_.reserve(most_idle_allocations + 1);
-  }
+  memory_pool();
 
   memory_account& account_of(int device) { return accounts_[static_cast<std::size_t>(device)]; }
 
-  std::byte* reuse(const allocation& wanted) {
-    const std::scoped_lock lock(guard_);
-    const auto found = std::find_if(idle_.rbegin(), idle_.rend(), [&](const allocation& idle) {
-      return idle.bytes == wanted.bytes && idle.home == wanted.home;
-    });
-    if (found == idle_.rend()) return nullptr;
-    std::byte* const memory = found->memory;
-    memory_account& account = account_of(wanted.home->device);
-    account.idle -= wanted.bytes;
-    account.in_use += wanted.bytes;
-    account.peak = std::max(account.peak, account.in_use);
-    idle_bytes_ -= wanted.bytes;
-    idle_.erase(std::next(found).base());
-    return memory;
-  }
+  /// Small allocations are cheap to make, and spare bytes would eat into a limit.
+  static bool may_have_spare(int64_t bytes, const memory_account& account);
 
-  [[gnu::noinline]] std::byte* allocate(const allocation& wanted) {
-    const int device = wanted.home->device;
-    reserve(device, wanted.bytes);
-    // Atomics on 8 and 16 bits swap the word around them.
-    const std::size_t padded = (static_cast<std::size_t>(wanted.bytes) + 3) / 4 * 4;
-    void* memory = nullptr;
-    try {
-      memory = device::allocate(padded, wanted.home->native);
-      if (memory == nullptr) {
-        release();
-        memory = device::allocate(padded, wanted.home->native);
-      }
-      if (memory == nullptr) {
-        fail<out_of_memory>("cannot allocate ", wanted.bytes, " bytes: ", device::free_memory(),
-                            " bytes are free on ", current_device().name);
-      }
-    } catch (...) {
-      const std::scoped_lock lock(guard_);
-      account_of(device).in_use -= wanted.bytes;
-      throw;
-    }
-    const std::scoped_lock lock(guard_);
-    account_of(device).peak = std::max(account_of(device).peak, account_of(device).in_use);
-    return static_cast<std::byte*>(memory);
-  }
+  /// Takes the smallest idle allocation that is not wastefully large.
+  bool reuse(allocation& wanted, bool is_exact);
+
+  void allocate(allocation& wanted, bool is_exact);
 
   /// Counts bytes as in use before they are allocated, so that threads cannot pass the limit.
-  void reserve(int device, int64_t bytes) {
-    std::unique_lock lock(guard_);
-    memory_account& account = account_of(device);
-    if (!make_room(device, bytes)) {
-      lock.unlock();
-      clear_caches();
-      lock.lock();
-    }
-    if (!make_room(device, bytes)) {
-      fail<out_of_memory>("cannot allocate ", bytes, " bytes: ", account.in_use,
-                          " bytes are in use, and the memory limit is ", account.limit);
-    }
-    account.in_use += bytes;
-  }
+  void reserve(int device, int64_t bytes);
 
   /// Releases idle allocations, oldest first, until the limit allows `bytes` more.
-  bool make_room(int device, int64_t bytes) noexcept {
-    for (std::size_t k = 0; k < idle_.size() && !account_of(device).has_room_for(bytes);) {
-      if (idle_[k].home->device == device) {
-        release_idle(k);
-      } else {
-        ++k;
-      }
-    }
-    return account_of(device).has_room_for(bytes);
-  }
+  bool make_room(int device, int64_t bytes) noexcept;
 
-  void clear_caches() {
-    for (std::size_t k = 0;; ++k) {
-      std::unique_lock lock(guard_);
-      if (k == caches_.size()) return;
-      const auto clear = caches_[k];
-      lock.unlock();
-      clear();
-    }
-  }
+  void clear_caches();
 
-  [[gnu::noinline]] void release_idle(std::size_t index) noexcept {
-    const allocation idle = std::move(idle_[index]);
-    idle_.erase(idle_.begin() + static_cast<std::ptrdiff_t>(index));
-    idle_bytes_ -= idle.bytes;
-    account_of(idle.home->device).idle -= idle.bytes;
-    try {
-      const device_switch on(idle.home->device);
-      const std::scoped_lock lock(handover_guard());
-      device::deallocate(idle.memory, idle.home->native);
-    } catch (const error&) {  // NOLINT(bugprone-empty-catch): the device is lost or unloaded.
-    }
-  }
+  void release_idle(std::size_t index) noexcept;
 
-  std::mutex guard_;
+  spin_lock guard_;
   std::vector<allocation> idle_;  // Oldest first.
   std::vector<memory_account> accounts_;
   std::vector<void (*)()> caches_;
@@ -210,17 +92,16 @@ class memory_pool {
   int64_t idle_limit_ = int64_t{64} << 20;  // Grows to the most that was ever in use.
 };
 
+/// Host memory for `operator delete` to release. The pool is emptied before giving up.
+void* allocate_on_host(std::size_t bytes, std::align_val_t alignment, const char* purpose);
+
 /// Working memory for one operation on the current stream.
 class scratch {
  public:
-  explicit scratch(int64_t bytes) {
-    if (bytes > 0) allocation_ = memory_pool::instance().take(bytes);
-  }
+  explicit scratch(int64_t bytes);
   scratch(const scratch&) = delete;
   scratch& operator=(const scratch&) = delete;
-  ~scratch() {
-    if (allocation_.memory != nullptr) memory_pool::instance().give_back(std::move(allocation_));
-  }
+  ~scratch();
 
   std::byte* data() const { return allocation_.memory; }
 
@@ -229,3 +110,7 @@ class scratch {
 };
 
 }  // namespace devarray::detail
+
+#if DEVARRAY_HOST_BODIES
+#include <devarray/runtime/pool.ipp>
+#endif

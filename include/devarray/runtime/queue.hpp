@@ -21,7 +21,7 @@ struct queue {
 
 using queue_ref = std::shared_ptr<const queue>;
 
-inline std::mutex& handover_guard() {
+DEVARRAY_PER_PROCESS inline std::mutex& handover_guard() {
   static auto& guard = *new std::mutex;
   return guard;
 }
@@ -52,7 +52,7 @@ const std::vector<T>& for_every_device(Make make) {
   return *all.release();
 }
 
-inline const queue_ref& default_queue(int device) {
+DEVARRAY_PER_PROCESS inline const queue_ref& default_queue(int device) {
   static const auto& queues = for_every_device<queue_ref>([](int index) {
     // With no owner, a copy of the pointer costs no atomic operation.
     return queue_ref(queue_ref(), new queue{index, device::default_stream()});
@@ -61,7 +61,7 @@ inline const queue_ref& default_queue(int device) {
 }
 
 /// Set by the innermost `stream_scope`.
-inline thread_local const queue_ref* chosen_queue = nullptr;
+DEVARRAY_PER_PROCESS inline constinit thread_local const queue_ref* chosen_queue = nullptr;
 
 inline const queue_ref& current_queue() {
   const int device = device::active_device();
@@ -74,11 +74,7 @@ inline device::native_stream current_native() { return current_queue()->native; 
 /// The end of what a queue holds at one moment.
 class mark {
  public:
-  explicit mark(const queue& on, bool is_timed = false) : mark(on.device, is_timed) {
-    const device_switch there(on.device);
-    const std::scoped_lock lock(handover_guard());
-    device::record_event(native_, on.native);
-  }
+  explicit mark(const queue& on, bool is_timed = false);
   mark(const mark&) = delete;
   mark& operator=(const mark&) = delete;
   ~mark() { device::destroy_event(native_); }
@@ -88,17 +84,10 @@ class mark {
   void wait() const { device::wait_for_event(native_); }
 
   /// Makes later work on `follower`, which may be on another device, wait for this mark.
-  void hold(const queue& follower) const {
-    const device_switch there(follower.device);
-    const std::scoped_lock lock(handover_guard());
-    device::follow_event(follower.native, native_);
-  }
+  void hold(const queue& follower) const;
 
  private:
-  mark(int device, bool is_timed) {
-    const device_switch there(device);
-    native_ = device::create_event(is_timed);
-  }
+  mark(int device, bool is_timed);
 
   device::native_event native_;
 };
@@ -106,10 +95,10 @@ class mark {
 using mark_ref = std::shared_ptr<const mark>;
 
 /// Makes later work on `follower` wait for `until`, or without one for all that `leader` holds now.
-inline void follow(const queue& leader, const queue& follower, const mark* until = nullptr) {
-  if (&leader == &follower) return;
-  if (until != nullptr) return until->hold(follower);
-  mark(leader).hold(follower);
-}
+void follow(const queue& leader, const queue& follower, const mark* until = nullptr);
 
 }  // namespace devarray::detail
+
+#if DEVARRAY_HOST_BODIES
+#include <devarray/runtime/queue.ipp>
+#endif

@@ -15,35 +15,13 @@ namespace devarray::detail {
 inline const queue_ref& queue_of(const stream& handle);
 
 /// A queue that destroys its native stream.
-inline queue_ref owning_queue(int device, device::native_stream native) {
-  return {new queue{device, native}, [](const queue* ended) {
-            if (ended->native != device::default_stream()) device::destroy_stream(ended->native);
-            delete ended;
-          }};
-}
+queue_ref owning_queue(int device, device::native_stream native);
 
 /// Lets go of a user's stream. Arrays and pooled blocks that remember its queue get a stream of
 /// ours, which comes after all the work so far.
-inline void end_adoption(const queue_ref& adopted) noexcept {
-  device::native_stream heir = device::default_stream();
-  try {
-    if (adopted.use_count() > 1) {
-      const device_switch on(adopted->device);
-      heir = device::create_stream();
-      follow(*adopted, queue{adopted->device, heir});
-    }
-  } catch (const error&) {  // NOLINT(bugprone-empty-catch): the device is lost or unloaded.
-  }
-  const std::scoped_lock lock(handover_guard());
-  adopted->native = heir;
-}
+void end_adoption(const queue_ref& adopted) noexcept;
 
-inline int checked_device(std::string_view operation, int device) {
-  if (device < 0 || device >= device::device_count()) {
-    fail<value_error>(operation, ": no device ", device, " among ", device::device_count());
-  }
-  return device;
-}
+int checked_device(std::string_view operation, int device);
 
 }  // namespace devarray::detail
 
@@ -147,17 +125,10 @@ class device_scope {
 };
 
 /// The name, limits and memory of the device that this thread's work goes to.
-inline const device_properties& current_device() {
-  static const auto& devices =
-      detail::for_every_device<device_properties>(detail::device::describe_device);
-  return devices[static_cast<std::size_t>(detail::device::active_device())];
-}
+const device_properties& current_device();
 
 /// Waits for all work on the current device.
-inline void synchronize() {
-  detail::forbid_waiting("synchronize");
-  detail::device::wait_for_device();
-}
+void synchronize();
 
 }  // namespace devarray::inline DEVARRAY_ABI
 
@@ -166,3 +137,7 @@ namespace devarray::detail {
 inline const queue_ref& queue_of(const stream& handle) { return handle.queue_; }
 
 }  // namespace devarray::detail
+
+#if DEVARRAY_HOST_BODIES
+#include <devarray/runtime/stream.ipp>
+#endif

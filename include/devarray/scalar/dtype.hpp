@@ -188,21 +188,7 @@ template <class From, class To>
 inline constexpr bool can_cast_same_kind =
     can_cast_safely<From, To> || (scalar<From> && scalar<To> && kind_of<From> <= kind_of<To>);
 
-inline std::string dtype_name(dtype type) {
-  const std::string bits = std::to_string(type.size * (type.kind == kind::complex ? 16 : 8));
-  switch (type.kind) {
-    case kind::boolean:
-      return "bool";
-    case kind::unsigned_integer:
-      return "uint" + bits;
-    case kind::signed_integer:
-      return "int" + bits;
-    case kind::real:
-      return (type.is_bfloat ? "bfloat" : "float") + bits;
-    default:
-      return "complex" + bits;
-  }
-}
+std::string dtype_name(dtype type);
 
 /// NumPy's name, such as "float32"; for a type without arithmetic, "void" and its bits.
 template <class T>
@@ -327,3 +313,7 @@ DEVARRAY_FN bool sorts_before(T a, T b) {
 }
 
 }  // namespace devarray::detail
+
+#if DEVARRAY_HOST_BODIES
+#include <devarray/scalar/dtype.ipp>
+#endif

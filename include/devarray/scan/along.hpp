@@ -5,6 +5,9 @@
 #include <devarray/backend/scan.hpp>
 #include <devarray/reduce/axes.hpp>
 
+#include <array>
+#include <span>
+
 namespace devarray::detail {
 
 /// The shape that a scan or a sort works on and returns, and its checked axis.
@@ -20,6 +23,29 @@ struct along_axis {
   int64_t length() const { return shape[axis]; }
 };
 
+/// Has `scan` fill a new array from the inputs of a formula of this `shape`.
+inline region run_scan(const dims& shape, std::span<const operand> inputs, const along_axis& along,
+                       int64_t itemsize, function_ref<void(const scan_nest&)> scan) {
+  region result = allocate_region(shape, itemsize);
+  if (result.buffer) {
+    bound_operands bound(shape, result, inputs);
+    simplify(bound.nest());
+    const int64_t width = contiguous_layout(along.shape).strides[along.axis];
+    scan({bound.nest(), product(shape) / along.length() / width, along.length(), width});
+  }
+  result.elements = contiguous_layout(along.shape);
+  return result;
+}
+
+/// Whether reading `of` in C order would use only a little of each cache line.
+inline bool is_transposed(const layout& of) {
+  std::array operands{strided{nullptr, 1, 0, contiguous_layout(of.shape).strides},
+                      strided{nullptr, 1, 0, of.strides}};
+  loop_nest nest{of.shape, operands};
+  simplify(nest);
+  return transposed_axis(nest) >= 0;
+}
+
 /// The running totals of `x`, with a reducer as `plan/formula.hpp` describes. It need not commute.
 template <class Reducer, array_like X>
 device_array<typename Reducer::result_type> running_totals(const Reducer& reducer, const X& x,
@@ -27,30 +53,15 @@ device_array<typename Reducer::result_type> running_totals(const Reducer& reduce
   using result_type = typename Reducer::result_type;
   const operation_scope named("scan");
   auto value = to_lazy(x);
-  region result = allocate_region(value.shape, sizeof(result_type));
-  if constexpr (require_kernels<X>()) {
-    if (result.buffer) {
-      std::array<strided, operand_count<decltype(value.formula)> + 1> operands;
-      const auto bind = [&] {
-        loop_nest nest{value.shape, operands};
-        bind_operands(operands, value.shape, result, value.operands);
-        simplify(nest);
-        return nest;
-      };
-      loop_nest nest = bind();
-      if constexpr (stored<X>) {
-        if (transposed_axis(nest) >= 0) {  // A copy goes by tiles, and so uses whole cache lines.
-          value = lazy_input<value_type_t<X>>(evaluate(value));
-          nest = bind();
-        }
-      }
-      const int64_t width = contiguous_layout(along.shape).strides[along.axis];
-      const int64_t planes = x.size() / along.length() / width;
-      backend::scan(value.formula, reducer, scan_nest{nest, planes, along.length(), width});
-    }
+  if constexpr (is_view<X>) {
+    // A copy goes by tiles, and so uses whole cache lines.
+    if (is_transposed({x.shape(), x.strides()}))
+      value = lazy_input<value_type_t<X>>(evaluate(value));
   }
-  result.elements = contiguous_layout(along.shape);
-  return adopt<result_type>(std::move(result));
+  return adopt<result_type>(
+      run_scan(value.shape, value.operands, along, sizeof(result_type), [&](const scan_nest& plan) {
+        if constexpr (require_kernels<X>()) backend::scan(value.formula, reducer, plan);
+      }));
 }
 
 }  // namespace devarray::detail

@@ -1,7 +1,7 @@
-// 32-bit indexing with no division, and the splitting of jobs that are too large for it.
+// 32-bit indexing with no division.
 #pragma once
 
-#include <devarray/core/function_ref.hpp>
+#include <devarray/backend/cuda/pieces.hpp>
 #include <devarray/plan/formula.hpp>
 #include <devarray/plan/loop.hpp>
 
@@ -9,14 +9,6 @@
 #include <cstdint>
 
 namespace devarray::detail::backend {
-
-inline constexpr unsigned block_threads = 256;
-inline constexpr unsigned warp_threads = 32;
-inline constexpr int vector_bytes = 16;
-
-/// The most elements, and the longest reach in an operand, of one launch. Two such reaches still
-/// add up in an `int`. Tests lower it.
-inline int64_t piece_limit = (int64_t{1} << 30) - 1;
 
 /// Division of numbers under 2^31 by a constant, as a multiplication and a shift.
 struct divisor {
@@ -103,63 +95,5 @@ struct origins {
     }
   }
 };
-
-/// The axis to halve, or −1 if the nest fits one launch.
-inline int axis_to_split(const loop_nest& nest, int64_t most_elements) {
-  for (const strided& each : nest.operands) {
-    int64_t total = 0;
-    int64_t longest = 0;
-    int longest_axis = -1;
-    for (int axis = 0; axis < nest.rank(); ++axis) {
-      const int64_t reach = (nest.shape[axis] - 1) * std::abs(each.strides[axis]);
-      total += reach;
-      if (reach > longest) longest_axis = axis;
-      longest = std::max(longest, reach);
-    }
-    if (total > piece_limit) return longest_axis;
-  }
-  return product(nest.shape) <= most_elements ? -1 : first_long_axis(nest);
-}
-
-/// Calls `visit(piece)` on pieces of `nest` that 32 bits can index.
-[[gnu::noinline]] inline void for_each_piece(const loop_nest& nest,
-                                             function_ref<void(const loop_nest&)> visit,
-                                             int64_t most_elements = piece_limit) {
-  const int axis = product(nest.shape) == 0 ? -1 : axis_to_split(nest, most_elements);
-  if (axis < 0) return visit(nest);
-
-  const int64_t half = nest.shape[axis] / 2;
-  visit_both_parts(nest, axis, half >= vector_bytes ? half / vector_bytes * vector_bytes : half,
-                   [&](const loop_nest& part) { for_each_piece(part, visit, most_elements); });
-}
-
-/// Whether every step along the first `axes` axes keeps `operand` aligned to a pack of `width`.
-inline bool stays_aligned(const strided& operand, const dims& shape, int axes, int width) {
-  if (reinterpret_cast<std::uintptr_t>(operand.address()) %
-          static_cast<std::uintptr_t>(operand.itemsize * width) !=
-      0) {
-    return false;
-  }
-  for (int axis = 0; axis < axes; ++axis) {
-    if (shape[axis] != 1 && operand.strides[axis] % width != 0) return false;
-  }
-  return true;
-}
-
-/// Whether `operand` must be read in whole, aligned packs for a packed kernel to take it.
-inline bool moves_in_packs(const strided& operand) {
-  return !operand.is_position() && operand.strides.back() != 0;
-}
-
-/// Whether `operands` can go along the last axis in packs of `width`. Only a nest with one axis
-/// may end in a partial pack.
-[[gnu::noinline]] inline bool can_pack(const dims& shape, std::span<const strided> operands,
-                                       int width) {
-  if (shape.back() < width || (shape.rank() > 1 && shape.back() % width != 0)) return false;
-  return std::all_of(operands.begin(), operands.end(), [&](const strided& each) {
-    return !moves_in_packs(each) ||
-           (each.strides.back() == 1 && stays_aligned(each, shape, shape.rank() - 1, width));
-  });
-}
 
 }  // namespace devarray::detail::backend

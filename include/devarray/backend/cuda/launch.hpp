@@ -41,7 +41,7 @@ __device__ T* dynamic_shared() {
   return reinterpret_cast<T*>(devarray_dynamic_shared);
 }
 
-inline kernel_limits ask_limits(const void* kernel) {
+DEVARRAY_PER_BINARY inline kernel_limits ask_limits(const void* kernel) {
   cudaFuncAttributes attributes{};
   check(cudaFuncGetAttributes(&attributes, kernel), "launch");
   return {.max_threads = attributes.maxThreadsPerBlock,
@@ -60,8 +60,8 @@ kernel_limits limits_of() {
   return limits;
 }
 
-inline void launch_kernel(const void* kernel, const kernel_limits& limits, const launch_plan& plan,
-                          void** parameters) {
+DEVARRAY_PER_BINARY inline void launch_kernel(const void* kernel, const kernel_limits& limits,
+                                              const launch_plan& plan, void** parameters) {
   constexpr int64_t shared_without_asking = int64_t{48} * 1024;
   if (limits.static_shared_bytes + static_cast<int64_t>(plan.shared_bytes) >
       shared_without_asking) {

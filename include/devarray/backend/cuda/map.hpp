@@ -1,9 +1,12 @@
 // Elementwise work on CUDA: a packed kernel, a strided one, and a tiled one for transposed inputs.
 #pragma once
 
+#include <devarray/backend/cuda/evaluator.hpp>
 #include <devarray/backend/cuda/loads.hpp>
 #include <devarray/backend/cuda/map_tiled.hpp>
 #include <devarray/runtime/operation.hpp>
+
+#include <algorithm>
 
 namespace devarray::detail::backend {
 
@@ -83,13 +86,12 @@ void map_piece(const Formula& formula, const loop_nest& nest, native_stream stre
 }
 
 template <class Formula>
-void map(const Formula& formula, loop_nest& nest, native_stream stream) {
-  const operation_scope named("elementwise");
-  simplify(nest);
-  for_each_piece(nest, [&](const loop_nest& piece) {
-    map_piece(formula, piece, stream, typename Formula::operand_types{});
-    count_launch();
-  });
+evaluator evaluator_for(const Formula& formula) {
+  return {[](const void* erased, const loop_nest& piece) {
+            map_piece(*static_cast<const Formula*>(erased), piece, current_native(),
+                      typename Formula::operand_types{});
+          },
+          &formula, sizeof(typename Formula::value_type)};
 }
 
 /// Any element of this size and alignment, so that copies of all such types share their kernels.
@@ -101,49 +103,9 @@ struct alignas(Alignment) raw_element {
 
 template <class T>
   requires(is_plain_input<input<T>> && !requires { T::word_size; })
-void map(const input<T>& /*formula*/, loop_nest& nest, native_stream stream) {
-  map(input<raw_element<sizeof(T), alignof(T)>>{}, nest, stream);
-}
-
-/// Copies elements of a size known only at run time, in words of `word_size` bytes.
-template <class Tag>
-__global__ void copy_kernel(const __grid_constant__ indexer<2> nest,
-                            const __grid_constant__ origins<2> from, const int64_t itemsize,
-                            const int word_size) {
-  const unsigned index = (blockIdx.x * block_threads) + threadIdx.x;
-  if (index >= nest.count) return;
-  const offsets<2> at = nest.locate(index);
-  std::byte* const to = from.address[0] + (at.of[0] * itemsize);
-  const std::byte* const source = from.address[1] + (at.of[1] * itemsize);
-#pragma unroll 1
-  for (int64_t byte = 0; byte < itemsize; byte += word_size) {
-    if (word_size == 8) {
-      store_whole(to + byte, load_whole<std::uint64_t>(source + byte));
-    } else if (word_size == 4) {
-      store_whole(to + byte, load_whole<std::uint32_t>(source + byte));
-    } else {
-      to[byte] = source[byte];
-    }
-  }
-}
-
-/// A template only so that programs which never write in place do not compile its kernel.
-template <class Tag>
-void copy_elements(loop_nest& nest, native_stream stream) {
-  const operation_scope named("copy");
-  simplify(nest);
-  const int64_t itemsize = nest.output().itemsize;
-  const auto all_bits = reinterpret_cast<std::uintptr_t>(nest.operands[0].base) |
-                        reinterpret_cast<std::uintptr_t>(nest.operands[1].base) |
-                        static_cast<std::uintptr_t>(itemsize) | 8U;
-  const int alignment = 1 << std::countr_zero(all_bits);
-  for_each_piece(nest, [&](const loop_nest& piece) {
-    const indexer<2> indices(piece);
-    const auto blocks = static_cast<unsigned>(ceil_div(indices.count, block_threads));
-    start_kernel("copying an array", copy_kernel<Tag>, {blocks, block_threads, stream}, indices,
-                 origins<2>(piece), itemsize, alignment >= 4 ? alignment : 1);
-    count_launch();
-  });
+evaluator evaluator_for(const input<T>& /*formula*/) {
+  static constexpr input<raw_element<sizeof(T), alignof(T)>> copy;
+  return evaluator_for(copy);
 }
 
 }  // namespace devarray::detail::backend

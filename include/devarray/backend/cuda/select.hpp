@@ -16,10 +16,9 @@ namespace devarray::detail::backend {
 template <class Call>
 void select_by_cub(const Call& call) {
   std::size_t bytes = 0;
-  forget_last_error();
-  check(call(nullptr, bytes), "selecting by a mask");
+  check_cub("selecting by a mask", [&] { return call(nullptr, bytes); });
   const scratch temporary(static_cast<int64_t>(bytes));
-  check(call(temporary.data(), bytes), "selecting by a mask");
+  check_cub("selecting by a mask", [&] { return call(temporary.data(), bytes); });
   count_launch();
 }
 
@@ -30,15 +29,35 @@ void count_selected(const bool* flags, int64_t size, Count* count) {
   });
 }
 
-template <class Value, class T>
-void select(const bool* flags, int64_t size, const Value& value, T* out) {
-  const auto values = thrust::make_transform_iterator(thrust::counting_iterator<int64_t>(0), value);
+template <class Iterator, class T>
+void select_values(const bool* flags, int64_t size, Iterator values, T* out) {
   const scratch count(sizeof(int64_t));
   select_by_cub([&](void* temporary, std::size_t& bytes) {
     return cub::DeviceSelect::Flagged(temporary, bytes, values, flags, out,
                                       reinterpret_cast<int64_t*>(count.data()), size,
                                       current_native());
   });
+}
+
+template <class Index>
+void select_indices(const bool* flags, int64_t size, Index* out) {
+  select_values(flags, size, thrust::counting_iterator<Index>(0), out);
+}
+
+template <class Words>
+struct spaced_elements {
+  const Words* first;
+  int64_t stride;
+
+  DEVARRAY_FN Words operator()(int64_t index) const { return first[index * stride]; }
+};
+
+template <class Words>
+void select(const bool* flags, int64_t size, const Words* values, int64_t stride, Words* out) {
+  const spaced_elements<Words> element{values, stride};
+  select_values(flags, size,
+                thrust::make_transform_iterator(thrust::counting_iterator<int64_t>(0), element),
+                out);
 }
 
 }  // namespace devarray::detail::backend

@@ -9,6 +9,7 @@
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_segmented_radix_sort.cuh>
 
+#include <algorithm>
 #include <array>
 
 namespace devarray::detail::backend {
@@ -132,10 +133,9 @@ void radix_sort(int64_t rows, int64_t length, cub::DoubleBuffer<Key>& keys, Orde
                                               starts + 1, 0, bits, stream);
     }
   };
-  forget_last_error();
-  check(call(nullptr), "sorting");
+  check_cub("sorting", [&] { return call(nullptr); });
   const scratch work(std::max<int64_t>(static_cast<int64_t>(bytes), 1));
-  check(call(work.data()), "sorting");
+  check_cub("sorting", [&] { return call(work.data()); });
   count_launch();
 }
 
@@ -166,7 +166,7 @@ void order_rows(Key* keys, int64_t* order, int64_t rows, int64_t length) {
   std::array operands{strided{reinterpret_cast<std::byte*>(order), sizeof(int64_t), 0, {length, 1}},
                       strided{nullptr, 0, 0, {0, 1}}};
   loop_nest indices{{rows, length}, operands};
-  map(input<dependent_t<position, Key>>{}, indices, current_native());
+  map(evaluator_for(input<dependent_t<position, Key>>{}), indices);
 
   const int64_t step = rows_per_radix_sort(rows, length);
   const scratch spare_keys(step * length * int64_t{sizeof(Key)});

@@ -2,8 +2,7 @@
 #pragma once
 
 #include <devarray/core/dims.hpp>
-
-#include <unistd.h>
+#include <devarray/core/system.hpp>
 
 #include <algorithm>
 #include <cstddef>
@@ -62,12 +61,12 @@ void transpose_squares(std::byte* to, int64_t to_pitch, const std::byte* from, i
 /// An output of this size would only push everything else out of the last cache. Writing past the
 /// caches then spares reading each line before it is overwritten. On Intel's cores such writes
 /// take the buffers that loads need, and lose. Tests lower it.
-inline int64_t& streaming_threshold() {
+DEVARRAY_PER_PROCESS inline int64_t& streaming_threshold() {
   static int64_t bytes = [] {
-#if defined(__SSE2__) && defined(_SC_LEVEL3_CACHE_SIZE)
+#ifdef __SSE2__
     __builtin_cpu_init();
     if (__builtin_cpu_is("amd")) {
-      return std::clamp<int64_t>(sysconf(_SC_LEVEL3_CACHE_SIZE) / 2, 8 << 20, 32 << 20);
+      return std::clamp<int64_t>(last_cache_bytes() / 2, 8 << 20, 32 << 20);
     }
 #endif
     return std::numeric_limits<int64_t>::max();

@@ -4,80 +4,29 @@
 #include <devarray/backend/host/map.hpp>
 #include <devarray/backend/host/reduce.hpp>
 
-#include <cstring>
 #include <memory>
 #include <new>
 #include <span>
 #include <utility>
-#include <vector>
 
 namespace devarray::detail::backend {
 
 /// Points `object` at a copy of itself, which lives as long as the result.
-inline std::shared_ptr<const void> keep(const void*& object, const copier& type) {
-  if (object == nullptr) return nullptr;
-  const std::align_val_t aligned{type.alignment};
-  std::shared_ptr<const void> kept;
-  if (type.clone != nullptr) {
-    kept = type.clone(object);
-  } else {
-    kept.reset(std::memcpy(::operator new(type.size, aligned), object, type.size),
-               [aligned](void* copy) { ::operator delete(copy, aligned); });
-  }
-  object = kept.get();
-  return kept;
-}
-
-/// A copy of what a nest only refers to.
-inline std::vector<strided> operands_of(const loop_nest& nest) {
-  return {nest.operands.begin(), nest.operands.end()};
-}
-
-inline void record_map(const evaluator& given, const loop_nest& nest) {
-  evaluator formula = given;
-  const auto kept = keep(formula.formula, *formula.formula_type);
-  defer([formula, kept, shape = nest.shape, operands = operands_of(nest),
-         pointers = std::vector<const void*>(nest.operands.size()),
-         spare = std::vector<strided>()]() mutable {
-    spare = operands;  // Planning changes them.
-    loop_nest again{shape, spare};
-    map_erased(formula, again, pointers.data());
-  });
-}
-
-inline void record_reduction(const evaluator& given, folder fold, folder merge,
-                             const copier& merger, const reduction_nest& plan) {
-  evaluator formula = given;
-  const std::pair kept(keep(formula.formula, *formula.formula_type), keep(merge.reducer, merger));
-  fold.reducer = merge.reducer;  // A `merging` reducer is also the plain one that it derives from.
-  defer([formula, fold, merge, kept, again = plan, outer = operands_of(plan.kept),
-         inner = operands_of(plan.reduced)]() mutable {
-    again.kept.operands = outer;
-    again.reduced.operands = inner;
-    reduction_pass(formula, fold, merge, again).run();
-  });
-}
+std::shared_ptr<const void> keep(const void*& object, const copier& type);
 
 class capture {
  public:
-  explicit capture(native_stream /*stream*/) {
-    [[maybe_unused]] static const bool is_set = [] {
-      defer_map = record_map;
-      defer_reduction = record_reduction;
-      return true;
-    }();
-  }
+  explicit capture(native_stream stream);
 
   void end() {}
 
-  void launch(std::span<const std::unique_ptr<graph_step>> steps, native_stream /*stream*/) const {
-    const launch_hook_scope uncounted([] {});
-    for (const auto& step : steps) step->run();
-  }
+  void launch(std::span<const std::unique_ptr<graph_step>> steps, native_stream stream) const;
 };
 
-inline void require_captured() {
-  if (!std::exchange(active_recorder->launch_is_deferred, false)) forbid_running();
-}
+void require_captured();
 
 }  // namespace devarray::detail::backend
+
+#if DEVARRAY_HOST_BODIES
+#include <devarray/backend/host/capture.ipp>
+#endif

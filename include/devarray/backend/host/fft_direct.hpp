@@ -4,7 +4,7 @@
 #include <devarray/backend/host/fftw.hpp>
 #include <devarray/core/layout.hpp>
 #include <devarray/device/host.hpp>
-#include <devarray/device/host_memory.hpp>
+#include <devarray/core/system.hpp>
 
 #include <cstddef>
 

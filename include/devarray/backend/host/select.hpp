@@ -47,7 +47,8 @@ inline int64_t count_flags(const bool* flags, int64_t size) {
   return count + std::count(flags + at, flags + size, true);
 }
 
-inline void count_selected(const bool* flags, int64_t size, int64_t* count) {
+template <class Count>
+void count_selected(const bool* flags, int64_t size, Count* count) {
   constexpr int64_t grain = 4096;
   count_launch();
   std::atomic<int64_t> total = 0;
@@ -70,7 +71,7 @@ void select_range(const bool* flags, int64_t first, int64_t last, const Value va
 }
 
 template <class Value, class T>
-void select(const bool* flags, int64_t size, const Value& value, T* out) {
+void select_values(const bool* flags, int64_t size, const Value& value, T* out) {
   constexpr int64_t chunk = parallel_threshold / 2;
   count_launch();
   if (size < 2 * chunk || thread_count() == 1) return select_range(flags, 0, size, value, out);
@@ -87,6 +88,16 @@ void select(const bool* flags, int64_t size, const Value& value, T* out) {
   parallel_ranges(chunks, chunk, [&](int64_t first, int64_t last) {
     select_range(flags, first * chunk, std::min(last * chunk, size), value, out + starts[first]);
   });
+}
+
+template <class Index>
+void select_indices(const bool* flags, int64_t size, Index* out) {
+  select_values(flags, size, [](int64_t index) { return index; }, out);
+}
+
+template <class Words>
+void select(const bool* flags, int64_t size, const Words* values, int64_t stride, Words* out) {
+  select_values(flags, size, [=](int64_t index) { return values[index * stride]; }, out);
 }
 
 }  // namespace devarray::detail::backend

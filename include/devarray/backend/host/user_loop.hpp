@@ -14,27 +14,6 @@ class span;
 
 namespace devarray::detail::backend {
 
-/// Calls `body(first, last)` on ranges of items whose cost is unknown. Few items stay on this
-/// thread if the first of them show that they are cheap.
-template <class Body>
-void share_items_if_slow(int64_t count, const Body& body) {
-  int64_t done = 0;
-#ifdef _OPENMP
-  constexpr double cheap_seconds = 32e-6;
-  if (count < parallel_threshold) {
-    done = ceil_div(count, 64);
-    const double start = omp_get_wtime();
-    body(0, done);
-    const double sampled = omp_get_wtime() - start;
-    if (sampled * static_cast<double>(count - done) <= cheap_seconds * static_cast<double>(done)) {
-      return body(done, count);
-    }
-  }
-#endif
-  parallel_ranges(count - done, parallel_threshold,
-                  [&](int64_t first, int64_t last) { body(done + first, done + last); });
-}
-
 template <class Parameter>
 bool has_unit_stride(const Parameter& /*parameter*/) {
   return true;

@@ -3,9 +3,7 @@
 
 #include <devarray/backend/host_kernels/stack_switcher.hpp>
 #include <devarray/core/error.hpp>
-
-#include <sys/mman.h>
-#include <unistd.h>
+#include <devarray/core/system.hpp>
 
 #include <cstddef>
 
@@ -33,30 +31,24 @@ class fiber_stack {
   ~fiber_stack() {
     if (mapping_ == nullptr) return;
     if (sanitizer_unpoison != nullptr) sanitizer_unpoison(bottom(), bytes);
-    munmap(mapping_, page() + bytes);
+    unmap_stack(mapping_, bytes);
     __atomic_fetch_sub(&count, 1, __ATOMIC_RELAXED);
   }
 
   void allocate() {
-    void* const mapping = mmap(nullptr, page() + bytes, PROT_READ | PROT_WRITE,
-                               MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
-    if (mapping == MAP_FAILED) {
+    mapping_ = map_stack(bytes, __atomic_load_n(&count, __ATOMIC_RELAXED) < max_guarded);
+    if (mapping_ == nullptr) {
       fail<out_of_memory>("launch: cannot map ", bytes, " bytes for the stack of a thread");
     }
-    mapping_ = static_cast<char*>(mapping);
-    if (__atomic_fetch_add(&count, 1, __ATOMIC_RELAXED) < max_guarded) {
-      mprotect(mapping_, page(), PROT_NONE);
-    }
+    __atomic_fetch_add(&count, 1, __ATOMIC_RELAXED);
   }
 
-  char* bottom() const { return mapping_ + page(); }
+  char* bottom() const { return mapping_; }
 
  private:
-  static std::size_t page() { return static_cast<std::size_t>(sysconf(_SC_PAGESIZE)); }
-
   // A guard page costs two of the 65530 mappings that Linux allows a process by default.
   static constexpr int max_guarded = 16384;
-  static inline int count = 0;
+  DEVARRAY_PER_PROCESS static inline int count = 0;
 
   char* mapping_ = nullptr;
 };

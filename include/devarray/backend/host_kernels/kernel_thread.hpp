@@ -29,10 +29,10 @@ struct index3 {
 
 // Variables with CUDA's names rather than macros, so that a debugger can print them and a local
 // variable can hide them.
-inline constinit thread_local index3 threadIdx;
-inline constinit thread_local index3 blockIdx;
-inline constinit thread_local index3 blockDim;
-inline constinit thread_local index3 gridDim;
+DEVARRAY_PER_PROCESS inline constinit thread_local index3 threadIdx;
+DEVARRAY_PER_PROCESS inline constinit thread_local index3 blockIdx;
+DEVARRAY_PER_PROCESS inline constinit thread_local index3 blockDim;
+DEVARRAY_PER_PROCESS inline constinit thread_local index3 gridDim;
 
 class block_scheduler;
 
@@ -50,6 +50,6 @@ struct block_state {
   void (*finish)() = nullptr;
 };
 
-inline constinit thread_local block_state this_block;
+DEVARRAY_PER_PROCESS inline constinit thread_local block_state this_block;
 
 }  // namespace devarray::detail::backend
