@@ -174,7 +174,7 @@ class channel {
 /// destructor waits for another rank, and arrays may outlive MPI.
 class channel_registry {
  public:
-  static channel_registry& instance() {
+  DEVARRAY_PER_PROCESS static channel_registry& instance() {
     static auto& registry = *new channel_registry;
     return registry;
   }

@@ -13,7 +13,7 @@
 namespace devarray::detail {
 
 /// The most bytes in one MPI call, whose counts are `int`. Tests lower it.
-inline int64_t message_limit = int64_t{1} << 30;
+DEVARRAY_PER_PROCESS inline int64_t message_limit = int64_t{1} << 30;
 
 template <class T>
 void copy_region(const region& to, const region& from) {

@@ -21,7 +21,7 @@ using fft_planner = std::unique_ptr<backend::fft_plan> (*)(const fft_problem&, s
 class fft_plan_cache {
  public:
   /// Never destroyed, since the libraries may have unloaded by then.
-  [[gnu::noinline, gnu::visibility("default")]] static fft_plan_cache& instance() {
+  DEVARRAY_PER_PROCESS [[gnu::noinline]] static fft_plan_cache& instance() {
     static auto& cache = *new fft_plan_cache;
     return cache;
   }

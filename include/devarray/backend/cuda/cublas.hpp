@@ -56,7 +56,7 @@ class lease {
     std::map<int, std::vector<Handles>> idle;
   };
 
-  static shelf& store() {
+  DEVARRAY_PER_PROCESS static shelf& store() {
     static auto& all = *new shelf;
     return all;
   }

@@ -32,8 +32,8 @@ struct fftw_api;
 #define DEVARRAY_FFTW_API(Real, prefix)                                                            \
   [[gnu::weak, gnu::visibility("default")]] int prefix##_threads_if_known() __asm__(               \
       #prefix "_planner_nthreads");                                                                \
-  [[gnu::visibility("default")]] inline void prefix##_reset() __asm__(#prefix "_cleanup");         \
-  [[gnu::visibility("default")]] inline void prefix##_reset_threads() __asm__(#prefix              \
+  DEVARRAY_PER_PROCESS inline void prefix##_reset() __asm__(#prefix "_cleanup");         \
+  DEVARRAY_PER_PROCESS inline void prefix##_reset_threads() __asm__(#prefix              \
                                                                               "_cleanup_threads"); \
   inline void prefix##_reset() {                                                                   \
     prefix##_forget_wisdom();                                                                      \
@@ -63,7 +63,7 @@ DEVARRAY_FFTW_API(double, fftw);
 #undef DEVARRAY_FFTW_API
 
 /// All of FFTW but executing a plan must run on one thread at a time.
-[[gnu::visibility("default")]] inline std::mutex& fftw_planner_guard() {
+DEVARRAY_PER_PROCESS inline std::mutex& fftw_planner_guard() {
   static auto& guard = *new std::mutex;
   return guard;
 }
