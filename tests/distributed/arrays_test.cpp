@@ -62,12 +62,8 @@ TEST_CASE("random numbers do not depend on the ranks") {
   check_rows(split.exponential(2, {5}), whole.exponential(2, {5}));
   check_rows(split.poisson(40, {9}), whole.poisson(40, {9}));
 
-  auto drawn = dist::empty<float>(world(), {5});
-  const da::graph step([&] { drawn(_) = split.random<float>({5}); });
-  for (int launch = 0; launch < 3; ++launch) {
-    step.launch();
-    check_rows(drawn, whole.random<float>({5}));
-  }
+  // A draw is collective, so a graph refuses it. The generator stays where it was.
+  CHECK_THROWS_AS(da::graph([&] { split.random<float>({5}); }), da::launch_error);
   check_rows(split.random<float>({3}), whole.random<float>({3}));
 }
 
