@@ -7,6 +7,8 @@
 #include "support/files.hpp"
 
 #include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include <complex>
 #include <csignal>
@@ -110,6 +112,22 @@ TEST_CASE("loading converts within a kind and refuses the rest") {
     check_refused([&] { archive.load<float>(name); }, path, name + " dtype");
   }
   check_refused([&] { archive.load<float>("absent"); }, path, R"(no array "absent"; it has "b1")");
+}
+
+TEST_CASE("a stored value that the type cannot hold is refused") {
+  const test::temporary_folder folder;
+  const std::string path = folder / "a.npy";
+  da::save(path, da::array<std::int64_t>({-7, 5'000'000'000}));
+  check_refused([&] { da::load<int>(path); }, path, "5000000000 is out of range for int32");
+  check_refused([&] { da::load<da::float16>(path); }, path, "out of range for float16");
+  da::save(path, da::array<std::uint64_t>({~std::uint64_t{0}}));
+  check_refused([&] { da::load<std::int64_t>(path); }, path, "18446744073709551615 is out");
+  da::save(path, da::array<double>({1e300}));
+  check_refused([&] { da::load<float>(path); }, path, "1e+300 is out of range for float32");
+  da::save(path, da::to_device(std::vector{std::complex(1.0, -1e300)}));
+  check_refused([&] { da::load<da::complex<float>>(path); }, path, "(1.0-1e+300j) is out");
+  da::save(path, da::array<double>({-INFINITY, 1e-300, 0.1}));
+  CHECK(values(da::load<float>(path)) == std::vector{-INFINITY, 0.F, 0.1F});
 }
 
 TEST_CASE("headers are parsed, not matched") {
@@ -275,4 +293,36 @@ TEST_CASE("saving keeps a file's permissions and the links to it") {
   da::savez(folder / "link", array);
   CHECK(da::load_npz(path).contains("arr_0"));
   CHECK(fs::status(path).permissions() == mode);
+}
+
+TEST_CASE("saving through a dangling link makes its target") {
+  const test::temporary_folder folder;
+  fs::create_directory(folder / "sub");
+  fs::create_symlink("../target", folder / "sub/second");
+  fs::create_symlink(folder / "sub/second", folder / "first");
+  const auto array = da::to_device(ramp<float>());
+  da::save(folder / "first", array);
+  CHECK(fs::is_symlink(folder / "first"));
+  CHECK(values(da::load<float>(folder / "target")) == ramp<float>());
+  fs::create_symlink("loop", folder / "loop");
+  check_refused([&] { da::save(folder / "loop", array); }, folder / "loop", "symbolic links");
+}
+
+TEST_CASE("saving keeps a file's owner and group") {
+  const test::temporary_folder folder;
+  const std::string path = folder.write("theirs", "old");
+  if (::chown(path.c_str(), 1234, 4321) != 0) {
+    WARN("not tested: only root can give a file away");
+    return;
+  }
+  const auto owners = [&] {
+    struct stat status{};
+    ::stat(path.c_str(), &status);
+    return std::vector{status.st_uid, status.st_gid};
+  };
+  const auto array = da::to_device(ramp<float>());
+  da::save(path, array);
+  CHECK(owners() == std::vector<unsigned>{1234, 4321});
+  da::savez(path, array);
+  CHECK(owners() == std::vector<unsigned>{1234, 4321});
 }

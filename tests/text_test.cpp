@@ -5,6 +5,8 @@
 #include "support/errors.hpp"
 #include "support/files.hpp"
 
+#include <unistd.h>
+
 #include <cmath>
 #include <complex>
 #include <limits>
@@ -57,10 +59,11 @@ TEST_CASE("a table gives the same array however it was saved") {
            "1.5,-2\r\n3,4e2",
            "1.5,-2\r3,400\r",
            "  1.5   -2 \n\n +3\t 400  # the last\n",
-           "1.5;-2;\n;;\n3;400;\n",
+           "1.5;-2;\n3;400;\n;;\n",
            "1,5;-2\n3;400,0\n",
            "1,5\t-2\n3\t400\n",
-           "\t1.5\t\t-2\n\t3\t\t400\n",
+           "1.5\t-2\n3 400\n",
+           "a,b\n1.5,-2,\n3,400,\n,\n,,\n",
            "1.5,\t-2\n3,\t400\n",
            "1.5 , -2\n3, 400\n",
            "\"1.5\",\"-2\"\n'3', \" 400 \"\n",
@@ -69,7 +72,11 @@ TEST_CASE("a table gives the same array however it was saved") {
            "\ufeff1.5,\u22122\n3,\u00a0400\n",
            "sep=;\nRun 7, by Ann; cold\n\ntime (s);\"a;b\"\n1,5;-2\n3;400\n",
            "2024 results,\n2024-01-05\nSamples,2\nx,y\n1.5,-2\n3,400\n",
-           "Run 5\n1.5 -2\n3 400\n",
+           "Run 5 of 7\n1.5 -2\n3 400\n",
+           "Title,\n,\na,b\nV,V\n1.5,-2\n3,400\n",
+           "2theta counts\n------ ------\n1.5 -2\n3 400\n",
+           "########\n#RUN 5\n#X Y\n1.5 -2 #NOTE\n########\n3 400\n#### 7 ####\n#END\n",
+           "% 1 2\n#X,Y\n0.15D+01,-2\n#8,9\n3,4d2\n",
            "\"time\n(s)\",Temp \260C\n1.5,-2\n3,400\n",
            "#x;y\n1.5,-2#one\n# 8,9\n3,400\n",
        }) {
@@ -91,11 +98,10 @@ TEST_CASE("a wrong or ambiguous table names its line and the cause") {
   check_refused("1,,3\n", "1: no value in column 1");
   check_refused(",2\n3,4\n", "1: no value in column 0");
   check_refused("a,b,c\n1,2,\n", "2: no value in column 2");
-  check_refused("1\t\t3\n\t5\t6\n", "2: other fields are empty");
+  check_refused("1\t\t3\n\t5\t6\n", "1: no value in column 1");
   check_refused("1 2\n3,4\n", "2: 1 value");
   check_refused("1,2\n3 4\n", "2: 1 value");
-  check_refused("x,y\n", R"(1: "x" is not a number, and no line)");
-  check_refused("1e999\n", R"(1: "1e999" is out of range for float64)");
+  check_refused("x,y\n", R"(1: "x" is not a number)");
   check_refused(
       "\xff\xfe"
       "1\0,\0"s,
@@ -118,6 +124,75 @@ TEST_CASE("a wrong or ambiguous table names its line and the cause") {
   check_refused("2,50\n1,05\n", R"(2: "1,05" may be one number or two)");
   check_refused("7\n1,5\n", R"(2: "1,5" has a comma)");
   check_refused("a,1,2\nb,c,3,4\n", "2: 4 fields", {.usecols = {2}});
+}
+
+TEST_CASE("an empty cell is refused, or keeps its place as NaN") {
+  struct example {
+    std::string text;
+    std::string refusal;
+    std::string with_nan;
+    std::vector<da::integer> usecols = {};
+  };
+  for (const example& each : std::vector<example>{
+           {"a,b\n1.5,2.5\n,\n3.5,4.5\n,\n", "3", "1.5 2.5\nnan nan\n3.5 4.5\n"},
+           {"a,b\n,\n3.5,4.5\n", "2", "nan nan\n3.5 4.5\n"},
+           {";\n3,5;4\n", "1", "nan nan\n3.5 4.0\n"},
+           {"a\n1.5\n\"\"\n3.5\n", "3", "1.5\nnan\n3.5\n"},
+           {"a\n\"\"\n1.5\n\"\"\n", "2", "nan\n1.5\nnan\n"},
+           {"1\t\t3\n4\t\t6\n", "1", "1.0 nan 3.0\n4.0 nan 6.0\n"},
+           {"a\tb\n\t2\n\t\n\t4\n", "2", "nan 2.0\nnan nan\nnan 4.0\n"},
+           {"a\tb\n1\t\n3\t\n", "2", "1.0 nan\n3.0 nan\n"},
+           {"1,\n3,4\n", "2", "1.0 nan\n3.0 4.0\n"},
+           {"name,v\nann,\nbob,2\ncy,\n", "2", "nan\n2.0\nnan\n", {-1}},
+       }) {
+    check_refused(each.text, each.refusal + ": ", {.usecols = each.usecols});
+    CHECK(message_of<da::io_error>([&] {
+            table(each.text, {.usecols = each.usecols});
+          }).find(".empty_as_nan") != std::string::npos);
+    CHECK(saved(da::to_device(table(each.text, {.usecols = each.usecols, .empty_as_nan = true}))) ==
+          each.with_nan);
+  }
+  check_refused<int>("1,,3\n", R"(1: "nan" is not a value of int32)", {.empty_as_nan = true});
+}
+
+TEST_CASE("no row is lost as a header or a comment") {
+  check_refused("t,v\n0,OVLD\n1,OVLD\n2,1.5\n", R"(2: "OVLD")", {.usecols = {1}});
+  check_refused("name,v\nann,OVLD\nbob,1.5\n", R"(2: "OVLD")", {.usecols = {1}});
+  check_refused("2024-01-05,OVLD\n2024-01-06,1.5\n", R"(1: "OVLD")", {.usecols = {1}});
+  check_refused("v\nabout 1.5\n2\n", "2: ");
+  check_refused("item#1,5\nitem,6\n", "1: ", {.usecols = {1}});
+  check_refused("t,v\nOVLD,1\nOVLD,OVLD\n2,1.5\n", R"(2: "OVLD")");
+  for (const std::string first : {"0.000-1234.500", "******** 2.500", "******** ********", "ERR 2",
+                                  "NA NA", "$1 $2", "######## 2"}) {
+    check_refused(first + "\n1.000 2.000\n", "1: ");
+  }
+  for (const std::string error :
+       {"########", "#N/A", "#NV", "#Н/Д", "#YOK", "#HIÁNYZIK", "#¡DIV/0!"}) {
+    check_refused(error + ";2\n3;4\n", "1: ");
+    check_refused("1,2\n" + error + ",4\n", "2: ");
+    check_refused("1,2," + error + "\n", "1: ");
+    check_refused("1\n" + error + "\n3\n", "2: ");
+    check_refused("v\n" + error + "\n3\n", "2: ");
+    check_refused("v\n1\n" + error + "\n", "3: ");
+  }
+}
+
+TEST_CASE("max_rows stops reading") {
+  int ends[2] = {};
+  REQUIRE(::pipe(ends) == 0);
+  const std::string text = "a b\n1 2\r3 4\r";  // The pipe stays open, so a further read would hang.
+  REQUIRE(::write(ends[1], text.data(), text.size()) == std::ssize(text));
+  CHECK(da::loadtxt("/dev/fd/" + std::to_string(ends[0]), {.max_rows = 2}).shape() ==
+        da::dims{2, 2});
+  for (const int end : ends) ::close(end);
+  CHECK(numbers("1\n\0"s, {.max_rows = 1}).size() == 1);
+}
+
+TEST_CASE("line ends may fall anywhere in a long file") {
+  std::string text;
+  for (int i = 0; i < 70000; ++i) text += "7\r\n";
+  CHECK(numbers(text).size() == 70000);
+  check_refused(text + "x", "70001: ");
 }
 
 TEST_CASE("options settle what a table leaves open") {
@@ -150,6 +225,18 @@ TEST_CASE("numbers are read in the type that is asked for") {
         std::vector<std::int64_t>{9007199254740993, -7});
   CHECK(numbers<bool>("0 1 2") == std::vector{false, true, true});
   CHECK(numbers<float>("0.1 1e-60") == std::vector{0.1F, 0.F});
+  constexpr double infinity = std::numeric_limits<double>::infinity();
+  CHECK(numbers("1e-400 1e400 -1e99999 5e-324 Infinity") ==
+        std::vector{0.0, infinity, -infinity, 5e-324, infinity});
+  CHECK(std::signbit(numbers("-1e-400")[0]));
+  CHECK(numbers<int>("1e+05 -3.000000000000000000e+00 +7 -0") == std::vector{100000, -3, 7, 0});
+  CHECK(numbers<std::uint64_t>("1.8446744073709551615e+19")[0] == ~std::uint64_t{0});
+  CHECK(numbers<da::complex<float>>("1 2j 1+-2e-1j") ==
+        std::vector<std::complex<float>>{1, {0, 2}, {1, -0.2F}});
+  check_refused<std::int64_t>("9.223372036854775808e+18", "1: ");
+  check_refused<da::complex<double>>("(1.25)", "1: ");  // An accountant's negative number.
+  check_refused<float>("1e300", R"(1: "1e300" is out of range for float32)");
+  check_refused<da::float16>("70000", R"(1: "70000" is out of range for float16)");
   check_refused<std::int64_t>("1.5", R"(1: "1.5" is not a value of int64)");
   check_refused<std::uint8_t>("256", R"(1: "256" is out of range for uint8)");
   check_refused("1+2j", R"(1: "1+2j" is not a value of float64)");
@@ -176,7 +263,14 @@ TEST_CASE("savetxt formats as printf does") {
   CHECK(saved(row, {.fmt = "%.1e"}) == "1.2e+03 -2.5e-01\n");
   CHECK(saved(row, {.fmt = "%g"}) == "1234.57 -0.25\n");
   CHECK(saved(row, {.fmt = "%d"}) == "1234 0\n");
-  for (const char* fmt : {"%", "%s", "%n", "%f %f", "%.999f", "%05d", "f"}) {
+  CHECK(saved(row, {.fmt = "%i"}) == "1234 0\n");
+  CHECK(saved(row, {.fmt = "%+.3f"}) == "+1234.567 -0.250\n");
+  CHECK(saved(row, {.fmt = "%.3E"}) == "1.235E+03 -2.500E-01\n");
+  CHECK(saved(row, {.fmt = "%- 9.1f", .delimiter = '|'}) == " 1234.6  |-0.2     \n");
+  CHECK(saved(da::array<int>({-42, 7}), {.fmt = "%05d"}) == "-0042\n00007\n");
+  CHECK(saved(da::array<std::int64_t>({(1LL << 60) + 3}), {.fmt = "%.1f"}) ==
+        "1152921504606846979.0\n");
+  for (const char* fmt : {"%", "%s", "%n", "%f %f", "%.999f", "%#x", "f"}) {
     CHECK_THROWS_AS(saved(row, {.fmt = fmt}), da::value_error);
   }
   CHECK_THROWS_AS(saved(da::empty<double>({1, 1, 1})), da::shape_error);

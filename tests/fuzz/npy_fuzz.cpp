@@ -1,6 +1,6 @@
 // libFuzzer's target for .npy files: a file is refused with io_error, or is big enough for its
 // array.
-#include <devarray/io/npy.hpp>
+#include <devarray/io.hpp>
 
 #include "input_file.hpp"
 

@@ -1,5 +1,5 @@
 // libFuzzer's target for .npz archives: each member loads, or is refused with io_error.
-#include <devarray/io/npz.hpp>
+#include <devarray/io.hpp>
 
 #include "input_file.hpp"
 

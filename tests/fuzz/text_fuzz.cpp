@@ -1,5 +1,7 @@
 // libFuzzer's target for text tables: a table is refused with io_error, or fills its shape.
-#include <devarray/io/text_numbers.hpp>
+#include <devarray/io.hpp>
+
+#include "input_file.hpp"
 
 #include <complex>
 #include <cstdint>
@@ -14,11 +16,13 @@ namespace detail = devarray::detail;
 
 template <class T>
 void parse(const std::string& text, const devarray::loadtxt_options& options) {
-  detail::number_collector<T> numbers;
   try {
-    const auto shape = detail::parse_table("input", text, options, numbers);
-    if (detail::product(shape) != std::ssize(numbers.values)) std::abort();
-    if (shape.rank() < options.ndmin) std::abort();
+    detail::input_file file(
+        "loadtxt", file_holding(reinterpret_cast<const std::uint8_t*>(text.data()), text.size()));
+    detail::table_reader table(file, options, detail::dtype_of<T>());
+    const devarray::dims shape = table.read();
+    if (detail::product(shape) * std::int64_t{sizeof(T)} != std::ssize(table.bytes)) std::abort();
+    if (shape[0] > options.max_rows) std::abort();
   } catch (const devarray::io_error&) {
     return;
   }
@@ -26,18 +30,18 @@ void parse(const std::string& text, const devarray::loadtxt_options& options) {
 
 /// The choice that the lowest digit of `code` names, in a mixed radix. Removes that digit.
 template <class T>
-T at_axes(std::size_t& code, std::initializer_list<T> choices) {
+T pick(std::size_t& code, std::initializer_list<T> choices) {
   return std::data(choices)[std::exchange(code, code / choices.size()) % choices.size()];
 }
 
 devarray::loadtxt_options options_from(std::size_t code) {
-  return {.comments = at_axes(code, {"#", "", "//"}),
-          .delimiter = at_axes(code, {"", " ", ",", ";", "\t", "|"}),
-          .decimal = at_axes(code, {"", ".", ","}),
-          .skiprows = at_axes(code, {0, 1, 3}),
+  return {.comments = pick(code, {"#", "", "//"}),
+          .delimiter = pick(code, {"", " ", ",", ";", "\t", "|"}),
+          .decimal = pick(code, {"", ".", ","}),
+          .skiprows = pick(code, {0, 1, 3}),
           .usecols = pick<std::vector<devarray::integer>>(code, {{}, {0}, {-1, 1}}),
-          .ndmin = at_axes(code, {0, 1, 2}),
-          .max_rows = at_axes(code, {1000, 0, 2})};
+          .max_rows = pick(code, {1000, 0, 2}),
+          .empty_as_nan = pick(code, {false, true})};
 }
 
 }  // namespace

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <devarray/distributed/movement.hpp>
-#include <devarray/io/npy.hpp>
+#include <devarray/io/functions.hpp>
 
 #include <optional>
 #include <string>
@@ -88,9 +88,9 @@ inline void write_own_rows(const std::string& path, const row_partition& split,
   const std::string header = npy_header_bytes(own.type, split.shape());
   if (is_first) file.write(0, header);
   int64_t at = std::ssize(header) + (split.rows().start * row_bytes(split, own.type));
-  const npy_stream stream = stream_of(own);
-  stream.next();  // The header of this rank's rows alone.
-  for (std::string_view piece = stream.next(); !piece.empty(); piece = stream.next()) {
+  npy_writer writer(own);
+  writer.next();  // The header of this rank's rows alone.
+  for (std::string_view piece = writer.next(); !piece.empty(); piece = writer.next()) {
     file.write(std::exchange(at, at + std::ssize(piece)), piece);
   }
   file.commit();
@@ -161,7 +161,7 @@ array<detail::device_type_t<T>> load(const communicator& comm, const std::string
     const int64_t row = row_bytes(blocks, own.type);
     mpi_file_reader in(path, start.offset + (blocks.rows().start * row),
                        blocks.rows().size() * row);
-    return read_npy_array<U>(in, own);
+    return adopt<U>(read_npy_array(in, own, npy_target_for<U>()));
   });
   if (is_turned) return stored.transpose();
   return stored;

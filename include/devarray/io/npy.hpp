@@ -1,10 +1,10 @@
-// save and load, for NumPy's .npy files.
+// Arrays to and from the bytes of a .npy file, a chunk at a time.
 #pragma once
 
-#include <devarray/array.hpp>
 #include <devarray/io/chunks.hpp>
 #include <devarray/io/file.hpp>
 #include <devarray/io/npy_format.hpp>
+#include <devarray/io/number_format.hpp>
 
 #include <cstring>
 #include <string>
@@ -20,112 +20,140 @@ chunked_array savable(const X& x) {
   return in_chunks(x);
 }
 
-/// The header, and then each chunk.
-inline npy_stream stream_of(const chunked_array& array) {
-  std::string header = npy_header_bytes(array.type, array.shape);
-  const int64_t count = product(array.shape);
-  const std::uint64_t size =
-      header.size() + (static_cast<std::uint64_t>(count) * itemsize(array.type));
-  return {size,
-          [&array, count, bytes = std::move(header), started = false,
-           done = int64_t{0}]() mutable -> std::string_view {
-            if (!std::exchange(started, true)) return bytes;
-            if (done == count) {
-              std::string().swap(bytes);  // An archive keeps the streams of all its members.
-              return {};
-            }
-            const region chunk = array.chunk_from(done);
-            bytes.resize(chunk.bytes());
-            download(bytes.data(), chunk);
-            done += chunk.elements.size();
-            return bytes;
-          }};
-}
+/// The bytes of a .npy file to be written: the header, and then each chunk.
+class npy_writer {
+ public:
+  explicit npy_writer(const chunked_array& array)
+      : array_(&array),
+        bytes_(npy_header_bytes(array.type, array.shape)),
+        header_size_(bytes_.size()) {}
 
-/// Converts `count` stored elements to T.
-template <class T>
-void convert_stored(dtype type, const char* stored, int64_t count, host_type_t<T>* out) {
-  for_each_npy_type([&]<class Stored>(Stored value) {
-    if constexpr (can_cast_same_kind<Stored, T>) {
-      if (type != dtype_of<Stored>()) return;
-      for (int64_t i = 0; i < count; ++i, stored += sizeof value) {
-        std::memcpy(static_cast<void*>(&value), stored, sizeof value);
-        out[i] = convert<host_type_t<T>>(value);
-      }
-    }
-  });
-}
-
-/// Fills a contiguous region with the next elements of a file.
-template <class T>
-void upload_stored(byte_reader& in, const npy_header& header, const region& target,
-                   std::string& stored) {
-  const int64_t count = target.elements.size();
-  stored.resize(static_cast<std::size_t>(count) * itemsize(header.type));
-  read_npy_elements(in, header, stored.data(), static_cast<std::size_t>(count));
-  if (header.type == dtype_of<T>()) return upload(target, stored.data());
-  auto values = access::make<host_array<T>>(dims{count});
-  convert_stored<T>(header.type, stored.data(), count, values.data());
-  upload(target, values.data());
-}
-
-/// Reads an array of the header's shape from where `in` stands.
-template <class T>
-device_array<T> read_npy_array(byte_reader& in, const npy_header& header) {
-  static_assert(
-      numeric<T>,
-      "a file holds numbers: load it as bool, an integer, a floating type or da::complex");
-  if (header.type.kind > kind_of<T>) {
-    fail<io_error>(in.context(), ": cannot load ", dtype_name(header.type), " as ", dtype_name<T>(),
-                   ": load it as it is, and convert with astype");
+  std::uint64_t size() const {
+    return header_size_ +
+           (static_cast<std::uint64_t>(product(array_->shape)) * itemsize(array_->type));
   }
-  region whole = allocate_region(header.shape, sizeof(T));
-  const layout in_file_order = header.fortran_order
-                                   ? transposed(whole.elements, reversed_axes(header.shape.rank()))
-                                   : whole.elements;
-  const auto widest = static_cast<int64_t>(std::max(sizeof(T), itemsize(header.type)));
-  std::string stored;
-  for (int64_t done = 0; done < in_file_order.size();) {
-    const region target =
-        whole.with(subscripted(in_file_order, chunk_at(in_file_order.shape, done, widest)));
-    if (header.fortran_order) {
-      const region staged = allocate_region(target.shape(), sizeof(T));
-      upload_stored<T>(in, header, staged, stored);
-      store(target, lazy_input<T>(staged));
-    } else {
-      upload_stored<T>(in, header, target, stored);
+
+  /// A piece is valid until the next call, and empty after the last one.
+  std::string_view next() {
+    if (!std::exchange(has_started_, true)) return bytes_;
+    if (done_ == product(array_->shape)) {
+      std::string().swap(bytes_);  // An archive keeps the writers of all its members.
+      return {};
     }
-    done += target.elements.size();
+    array_->download_chunk(done_, bytes_);
+    done_ += static_cast<int64_t>(bytes_.size() / itemsize(array_->type));
+    return bytes_;
   }
-  return adopt<T>(std::move(whole));
-}
 
-template <class T>
-device_array<T> read_npy(byte_reader& in) {
-  return read_npy_array<T>(in, read_npy_header(in));
-}
+ private:
+  const chunked_array* array_;
+  std::string bytes_;
+  std::size_t header_size_;
+  int64_t done_ = 0;
+  bool has_started_ = false;
+};
 
-}  // namespace devarray::detail
-
-namespace devarray::inline DEVARRAY_ABI {
-
-/// Writes a .npy file at exactly `path`. A failure leaves the old file whole.
-template <detail::array_like X>
-void save(const std::string& path, const X& x) {
-  const detail::chunked_array array = detail::savable(x);
-  const detail::npy_stream stream = detail::stream_of(array);
-  detail::replacement_file file("save", path);
-  for (std::string_view piece = stream.next(); !piece.empty(); piece = stream.next()) {
+inline void save_npy(const std::string& path, const chunked_array& array) {
+  npy_writer writer(array);
+  replacement_file file("save", path);
+  for (std::string_view piece = writer.next(); !piece.empty(); piece = writer.next())
     file.write(piece);
-  }
   file.commit();
 }
 
-/// Reads a .npy file. The stored type converts to T as in a write in place.
-template <class T>
-device_array<detail::device_type_t<T>> load(const std::string& path) {
-  detail::npy_file_reader in(detail::input_file("load", path));
-  return detail::read_npy<detail::device_type_t<T>>(in);
+/// Whether a conversion within a kind, or to a higher one, did no more than round.
+template <class To, class From>
+bool is_in_range(To converted, From stored) {
+  if constexpr (can_cast_safely<From, To>) {
+    return true;
+  } else if constexpr (std::integral<To>) {
+    return fits<To>(stored);
+  } else {
+    const auto to = convert<std::complex<double>>(converted);
+    const auto from = convert<std::complex<double>>(stored);
+    return std::isinf(to.real()) == std::isinf(from.real()) &&
+           std::isinf(to.imag()) == std::isinf(from.imag());
+  }
 }
 
-}  // namespace devarray::inline DEVARRAY_ABI
+/// Converts stored elements to `T`, up to the first that it cannot hold. Returns their count.
+template <class T>
+int64_t convert_stored(dtype type, const char* stored, int64_t count, char* out) {
+  int64_t done = 0;
+  for_each_npy_type([&]<class Stored>(Stored value) {
+    if constexpr (can_cast_same_kind<Stored, T>) {
+      if (type != dtype_of<Stored>()) return;
+      int64_t i = 0;
+      for (const char* from = stored; i < count; ++i, from += sizeof value) {
+        std::memcpy(static_cast<void*>(&value), from, sizeof value);
+        const auto converted = convert<host_type_t<T>>(value);
+        if (!is_in_range(converted, value)) break;
+        std::memcpy(out + (i * int64_t{sizeof converted}), &converted, sizeof converted);
+      }
+      done = i;
+    }
+  });
+  return done;
+}
+
+/// All that reading needs to know of the element type that was asked for.
+struct npy_target {
+  dtype type;
+  int64_t (*convert)(dtype type, const char* stored, int64_t count, char* out);
+  void (*copy)(const region& to, const region& from);
+};
+
+template <class T>
+npy_target npy_target_for() {
+  static_assert(
+      numeric<T>,
+      "a file holds numbers: load it as bool, an integer, a floating type or da::complex");
+  return {dtype_of<T>(), convert_stored<T>,
+          [](const region& to, const region& from) { store(to, lazy_input<T>(from)); }};
+}
+
+/// Reads an array of the header's shape from where `in` stands.
+inline region read_npy_array(byte_reader& in, const npy_header& header, const npy_target& target) {
+  if (header.type.kind > target.type.kind) {
+    fail<io_error>(in.context(), ": cannot load ", dtype_name(header.type), " as ",
+                   dtype_name(target.type), ": load it as it is, and convert with astype");
+  }
+  const auto size = static_cast<int64_t>(itemsize(target.type));
+  const auto stored_size = static_cast<int64_t>(itemsize(header.type));
+  region whole = allocate_region(header.shape, size);
+  const layout in_file_order = header.fortran_order
+                                   ? transposed(whole.elements, reversed_axes(header.shape.rank()))
+                                   : whole.elements;
+  std::string stored;
+  std::string converted;
+  for (int64_t done = 0; done < in_file_order.size();) {
+    const region part = whole.with(subscripted(
+        in_file_order, chunk_at(in_file_order.shape, done, std::max(size, stored_size))));
+    const int64_t count = part.elements.size();
+    stored.resize(static_cast<std::size_t>(count * stored_size));
+    read_npy_elements(in, header, stored.data(), static_cast<std::size_t>(count));
+    if (header.type != target.type) {
+      converted.resize(part.bytes());
+      const int64_t valid = target.convert(header.type, stored.data(), count, converted.data());
+      if (valid < count) {
+        fail<io_error>(
+            in.context(), ": the value ",
+            number_format("").text_of(header.type, stored.data() + (valid * stored_size)),
+            " is out of range for ", dtype_name(target.type), ": load the file as ",
+            dtype_name(header.type));
+      }
+    }
+    const region packed = header.fortran_order ? allocate_region(part.shape(), size) : part;
+    upload(packed, (header.type != target.type ? converted : stored).data());
+    if (header.fortran_order) target.copy(part, packed);
+    done += count;
+  }
+  return whole;
+}
+
+inline region load_npy(const std::string& path, const npy_target& target) {
+  npy_file_reader in(input_file("load", path));
+  return read_npy_array(in, read_npy_header(in), target);
+}
+
+}  // namespace devarray::detail

@@ -2,13 +2,12 @@
 #pragma once
 
 #include <devarray/core/dims.hpp>
+#include <devarray/io/elements.hpp>
 #include <devarray/io/file.hpp>
-#include <devarray/scalar/dtype.hpp>
 
 #include <algorithm>
 #include <charconv>
 #include <cstdint>
-#include <functional>
 #include <string>
 #include <string_view>
 
@@ -18,10 +17,6 @@ inline constexpr std::string_view npy_magic = "\x93NUMPY";
 inline constexpr std::string_view npy_suffix = ".npy";
 /// NumPy's own limit. The header of an array of numbers is far shorter.
 inline constexpr std::size_t npy_header_limit = 10000;
-
-inline std::size_t itemsize(dtype type) {
-  return static_cast<std::size_t>(type.size) * (type.kind == kind::complex ? 2 : 1);
-}
 
 /// NumPy's code for a type, such as "f4".
 inline std::string npy_code(dtype type) {
@@ -42,13 +37,6 @@ struct npy_header {
   bool big_endian = false;
   bool fortran_order = false;
   dims shape;
-};
-
-/// The bytes of a .npy file to be written, made piece by piece.
-struct npy_stream {
-  std::uint64_t size = 0;
-  /// A piece is valid until the next call, and empty after the last one.
-  std::function<std::string_view()> next;
 };
 
 /// Bytes to be read in order, from a file or from a member of an archive.
@@ -262,10 +250,10 @@ inline void read_npy_elements(byte_reader& in, const npy_header& header, void* o
 inline std::string npy_header_bytes(dtype type, const dims& shape) {
   constexpr std::size_t alignment = 64;
   constexpr std::size_t prefix_bytes = npy_magic.size() + 4;
-  std::ostringstream fields;
-  fields << "{'descr': '" << (type.size == 1 ? '|' : '<') << npy_code(type)
-         << "', 'fortran_order': False, 'shape': " << shape << ", }";
-  std::string text = fields.str();
+  std::string text = std::string("{'descr': '") + (type.size == 1 ? '|' : '<') + npy_code(type) +
+                     "', 'fortran_order': False, 'shape': (";
+  for (int i = 0; i < shape.rank(); ++i) text += (i > 0 ? ", " : "") + std::to_string(shape[i]);
+  text += shape.rank() == 1 ? ",), }" : "), }";
   text.append(alignment - 1 - ((prefix_bytes + text.size()) % alignment), ' ') += '\n';
   const std::string version_and_length = {1, 0, static_cast<char>(text.size() % 256),
                                           static_cast<char>(text.size() / 256)};

@@ -1,354 +1,273 @@
-// Finds the numbers in a text table: its delimiter, its decimal mark and where its header ends.
+// Reads a text table. A line is a row unless it is blank, a comment, or proven a title or a header.
 #pragma once
 
-#include <devarray/core/dims.hpp>
-#include <devarray/io/text_fields.hpp>
-
-#include <algorithm>
-#include <limits>
-#include <string>
-#include <string_view>
-#include <vector>
-
-namespace devarray::inline DEVARRAY_ABI {
-
-/// The options of `loadtxt`.
-struct loadtxt_options {
-  /// What starts a comment; empty for no comments.
-  detail::option_text comments = "#";
-  /// One character, where a space means any run of spaces and tabs. Found from the file if empty.
-  detail::option_text delimiter = {};
-  /// A point or a comma. Found from the file if empty.
-  detail::option_text decimal = {};
-  /// Lines to pass over at the top, comments and blank lines included.
-  integer skiprows = 0;
-  /// The columns to read, counted from either end; all if empty.
-  std::vector<integer> usecols = {};
-  /// 0, 1 or 2: axes of length one are dropped until this many are left.
-  integer ndmin = 0;
-  /// The most rows of numbers to read.
-  integer max_rows = std::numeric_limits<int64_t>::max();
-};
-
-}  // namespace devarray::inline DEVARRAY_ABI
+#include <devarray/io/options.hpp>
+#include <devarray/io/text_numbers.hpp>
 
 namespace devarray::detail {
 
-inline void check_options(const loadtxt_options& options) {
-  const std::string& delimiter = options.delimiter.text;
-  const std::string& decimal = options.decimal.text;
-  if (delimiter.size() > 1 || holds_any(delimiter, "0123456789+-.eE\"'\r\n")) {
-    fail<value_error>("loadtxt: the delimiter ", excerpt(delimiter),
-                      " is not one character that can stand between numbers");
-  }
-  if (!decimal.empty() && decimal != "." && decimal != ",") {
-    fail<value_error>("loadtxt: the decimal mark ", excerpt(decimal), " is no point or comma");
-  }
-  if (!delimiter.empty() && delimiter == options.comments.text) {
-    fail<value_error>("loadtxt: ", excerpt(delimiter), " cannot both separate and start comments");
-  }
-  if (options.ndmin < 0 || options.ndmin > 2) {
-    fail<value_error>("loadtxt: ndmin is ", options.ndmin.value, ", not 0, 1 or 2");
-  }
-  if (options.skiprows < 0 || options.max_rows < 0) {
-    fail<value_error>("loadtxt: skiprows (", options.skiprows.value, ") and max_rows (",
-                      options.max_rows.value, ") cannot be negative");
-  }
-}
-
-/// Whether a line holds only numbers, however they are separated.
-inline bool is_all_numbers(std::string_view line) {
-  field_list fields;
-  split_fields(line, " \t,;", fields);
-  return std::all_of(fields.begin(), fields.end(), is_number);
-}
-
-/// The delimiter of one row.
-inline char delimiter_of(std::string_view row, bool decimal_comma) {
-  row = trim(row);
-  field_list fields;
-  const auto splits = [&](std::string_view separator) {
-    split_fields(row, separator, fields);
-    return fields.size() > 1 || row.ends_with(separator);
-  };
-  const auto quotes_cut = [&] {
-    return std::any_of(fields.begin(), fields.end(), [](auto f) { return f.ends_with('"'); });
-  };
-  if (splits(";") && !quotes_cut()) return ';';
-  if (splits("\t") && !fields.empty() && !fields[0].ends_with(',')) {
-    const bool spaces_too = std::any_of(fields.begin(), fields.end(), [](std::string_view field) {
-      return holds(field, ' ') && !may_group_thousands(field, ' ') && is_all_numbers(field);
-    });
-    return spaces_too ? ' ' : '\t';
-  }
-  return !decimal_comma && splits(",") && !quotes_cut() ? ',' : ' ';
-}
-
-/// The delimiter of the first line of numbers, or of the last line if each one holds text.
-inline char find_delimiter(line_reader lines, bool decimal_comma) {
-  std::string_view row;
-  while (lines.next()) {
-    row = lines.line();
-    if (is_all_numbers(row)) break;
-  }
-  return delimiter_of(row, decimal_comma);
-}
-
-/// Takes the text of each number, in C order and with a decimal point.
-class number_sink {
+class table_reader {
  public:
-  virtual ~number_sink() = default;
-  /// Returns why the number was refused, or nothing.
-  virtual std::string take(std::string_view number) = 0;
-};
+  table_reader(input_file& file, const loadtxt_options& options, dtype type)
+      : file_(file), options_(options), type_(type) {}
 
-class table_parser {
- public:
-  table_parser(std::string_view context, std::string_view text, const loadtxt_options& options)
-      : context_(context),
-        options_(options),
-        lines_(text, options.comments.text, options.skiprows),
-        delimiter_(options.delimiter.text.empty()
-                       ? find_delimiter(lines_, options.decimal.text == ",")
-                       : options.delimiter.text[0]) {}
-
-  /// Feeds every number to `sink`, and returns the rows and columns.
-  dims parse(number_sink& sink) {
-    if (options_.max_rows == 0 || !find_first_row()) return {0, options_.usecols.size()};
-    int64_t rows = 0;
-    do {
-      read_row(sink);
-    } while (++rows < options_.max_rows && next_row());
-    check_thousands();
-    return {rows, columns_.size()};
+  /// Appends the values to `bytes`, and returns the counts of rows and columns.
+  dims read() {
+    line next;
+    bool has_row = false;
+    while (!has_row && options_.max_rows > 0 && read_line(next)) {
+      held_.push_back(next);
+      has_row = !next.starts_with_hash() && choose_delimiter(next.text);
+    }
+    while (!has_row && !held_.empty() && is_filler(held_.back())) held_.pop_back();
+    if (held_.empty()) return {0, options_.usecols.size()};
+    drop_header();
+    for (read_held(); rows_ < options_.max_rows && read_line(next);) {
+      held_.push_back(next);
+      if (!is_filler(next)) read_held();
+    }
+    // Semicolons go with decimal commas, so there a point is in doubt beside whole numbers.
+    const bool is_mixed = std::count(seen_.begin(), seen_.end(), point | no_point) > 0;
+    if (!mark_is_sure_ && (delimiter_ == ';' ? mark_ == '.' && is_mixed : mark_ == ',')) {
+      line_ = mark_line_;
+      refuse(mark_cell_, " may hold a decimal mark or a thousands separator: pass .decimal = '",
+             mark_, "', or save the table without thousands separators");
+    }
+    return {rows_, options_.usecols.empty() ? width_ : options_.usecols.size()};
   }
+
+  std::string bytes;
 
  private:
-  /// A field, remembered for a message.
-  struct place {
-    int64_t line = 0;
-    std::string_view field;
+  struct line {
+    int64_t number = 0;
+    std::string text;
+    std::string comment;
+
+    bool starts_with_hash() const { return trim(text).starts_with('#'); }
   };
 
-  /// A line above the first row.
-  struct text_line {
-    place start;
-    std::size_t width = 0;
-  };
+  static constexpr unsigned point = 1, no_point = 2;
 
-  /// The evidence on whether a character is the decimal mark.
-  struct mark_use {
-    place first;
-    bool certain = false;
-  };
-
-  struct column {
-    bool has_point = false;
-    bool has_integer = false;
-  };
-
-  bool guesses_delimiter() const { return options_.delimiter.text.empty(); }
-
-  /// Tabs also indent and align, so columns that are empty in every row are passed over.
-  bool skips_empty_columns() const {
-    return delimiter_ == '\t' && guesses_delimiter() && options_.usecols.empty();
-  }
-
-  bool next_row() {
-    do {
-      if (!lines_.next()) return false;
-      split_fields(lines_.line(), delimiter_ == ' ' ? " \t" : std::string_view(&delimiter_, 1),
-                   fields_);
-    } while (fields_.empty());
-    values_.clear();
-    for (const int64_t wanted : options_.usecols) {
-      const int64_t index = wanted < 0 ? wanted + std::ssize(fields_) : wanted;
-      const bool present = index >= 0 && index < std::ssize(fields_);
-      values_.push_back(present ? fields_[static_cast<std::size_t>(index)] : "");
+  /// Passes over blank lines and comments.
+  [[gnu::noinline]] bool read_line(line& next) {
+    while (file_.read_line(next.text)) {
+      next.number = ++lines_read_;
+      if (holds(next.text, '\0')) {
+        line_ = next.number;
+        refuse("a zero byte: save the table as UTF-8 text");
+      }
+      simplify_characters(next.text);
+      const std::size_t at = comment_start(next.text, options_.comments.text);
+      next.comment.assign(next.text, at);
+      next.text.resize(at);
+      const bool is_blank = is_made_of(next.text, next.comment.empty() ? " " : " \t");
+      if (next.number > options_.skiprows && !is_blank) return true;
     }
-    if (options_.usecols.empty()) values_ = fields_;
-    if (skips_empty_columns()) std::erase(values_, "");
-    return true;
+    return false;
   }
 
-  /// Whether a line whose first field is no number may be a faulty row rather than a header.
-  bool resembles_row(bool below_names) const {
-    const std::string_view first = values_[0];
-    const auto rest = values_.begin() + 1;
-    if (!std::all_of(rest, values_.end(), [](auto f) { return is_number(f) || is_missing(f); })) {
+  /// Sets `cells_`, and `count_` to their number less the empty ones at the end.
+  [[gnu::noinline]] void split(std::string_view text, char delimiter) {
+    split_cells(text, delimiter, cells_);
+    for (count_ = cells_.size(); count_ > 0 && cells_[count_ - 1].empty();) --count_;
+  }
+
+  /// The indices of the cells that go into the array, out of `count`. They may be out of range.
+  const std::vector<std::size_t>& columns(std::size_t count) {
+    columns_.clear();
+    for (const int64_t each : options_.usecols) {
+      columns_.push_back(static_cast<std::size_t>(each) + (each < 0 ? count : 0));
+    }
+    while (options_.usecols.empty() && columns_.size() < count) columns_.push_back(columns_.size());
+    return columns_;
+  }
+
+  [[gnu::noinline]] bool any_cell(bool (*test)(std::string_view)) const {
+    return std::any_of(cells_.begin(), cells_.end(), test);
+  }
+  bool guesses() const { return options_.delimiter.text.empty(); }
+  bool has_row_width() const { return count_ == width_ || cells_.size() == cell_count_; }
+
+  /// Takes the first delimiter that makes a line a row of numbers, and says whether one does.
+  [[gnu::noinline]] bool choose_delimiter(std::string_view text) {
+    std::string choices = options_.delimiter.text;
+    for (const char each : {';', '\t', ','}) {
+      if (guesses() && holds(text, each) && options_.decimal.text[0] != each) choices += each;
+    }
+    if (guesses() && !may_group_with_spaces(text)) choices += ' ';
+    for (const char each : choices) {
+      split(text, delimiter_ = each);
+      int numbers = 0;
+      int others = 0;
+      for (const std::size_t i : columns(count_)) {
+        if (i < count_ && !cells_[i].empty()) ++(is_number(cells_[i]) ? numbers : others);
+      }
+      if (numbers > 0 && others == 0) return true;
+    }
+    delimiter_ = choices[0];
+    return false;
+  }
+
+  /// Whether a line that starts like a spreadsheet's error is a comment such as `#TIME`.
+  [[gnu::noinline]] bool is_comment(const line& of, bool is_among_rows) {
+    if (!of.starts_with_hash() || options_.comments.text != "#") return false;
+    const std::string_view error = error_at(trim(of.text));
+    split(of.text, delimiter_);
+    if (!has_row_width() || (any_cell(is_word) && !has_text_columns_))
+      return width_ > 0 || !is_sure_error(error);
+    if (is_sure_error(error)) return false;
+    return any_cell(is_number) ? delimiter_ == ' ' && !error.starts_with("###") : !is_among_rows;
+  }
+
+  /// Whether a line is passed over unless a row follows it.
+  bool is_filler(const line& of) {
+    return is_made_of(of.text, " \t,;" + options_.delimiter.text) || is_comment(of, has_names_);
+  }
+
+  /// The held lines end with the first row of numbers. Drops the titles and headers above it.
+  [[gnu::cold]] void drop_header() {
+    const auto end = held_.end() - 1;
+    first_line_ = end->number;
+    choose_delimiter(end->text);
+    split(end->text, delimiter_);
+    width_ = count_;
+    cell_count_ = cells_.size();
+    has_text_columns_ = any_cell([](std::string_view c) { return !c.empty() && !is_number(c); });
+
+    // The line of names has words for all columns. It is the last such line whose names differ, or
+    // the first one if rows hold words too.
+    auto names = end;
+    std::size_t wanted = options_.empty_as_nan ? cell_count_ : width_;
+    for (auto each = held_.begin(); each != end; ++each) {
+      split(each->text, delimiter_);
+      if (count_ < width_ || !is_header() || each->starts_with_hash()) continue;
+      if (names != end && (has_text_columns_ || (count_ > 1 && cells_[0] == cells_[1]))) continue;
+      names = each;
+      wanted = std::min(count_, cell_count_);
+    }
+    width_ = wanted;
+    has_names_ = names != end;
+    auto first = held_.begin();
+    while (first != end && (first == names || is_title(*first, has_names_ && first < names)))
+      ++first;
+    held_.erase(held_.begin(), first);
+  }
+
+  bool is_header() const {
+    return any_cell(is_word) && !any_cell(has_text_columns_ ? resembles_number : is_number);
+  }
+
+  bool is_title(const line& above, bool names_follow) {
+    if (above.starts_with_hash() && is_comment(above, has_names_ && !names_follow)) return true;
+    // The # may have been part of a word.
+    const std::string text = above.text + (above.text.ends_with(' ') ? "" : above.comment);
+    split(text, delimiter_);
+    if (cells_.empty() || holds("%!", text[0]) || text.starts_with("//")) return true;
+    if (names_follow) return count_ < width_ || is_word(cells_[0]) || is_header();
+    if (has_row_width()) return is_header() && !(has_names_ && has_text_columns_);
+    split(text, ' ');
+    // In a single column, `about 1.5` may be a row.
+    if (width_ == 1 &&
+        any_cell([](std::string_view c) { return holds_any(c, ".,") && is_number(c); }))
       return false;
-    }
-    // A title may be too short to reach the columns that are picked.
-    if (std::all_of(values_.begin(), values_.end(), [](auto f) { return f.empty(); })) {
-      return below_names;
-    }
-    return is_missing(first) || resembles_number(first) ||
-           ((below_names || holds_any(first, "0123456789")) &&
-            std::any_of(rest, values_.end(), is_number));
+    return any_cell(is_word) ? !resembles_number(cells_[0]) : !any_cell(resembles_number);
   }
 
-  bool find_first_row() {
-    text_line header;
-    std::vector<text_line> doubtful;  // The lines since `header`.
-    while (next_row()) {
-      if (is_number(values_[0]) || is_all_numbers(lines_.line())) {
-        check_above_first_row(header, doubtful);
-        first_line_ = lines_.number();
-        first_fields_ = fields_;
-        columns_.resize(values_.size());
-        return true;
+  [[gnu::noinline]] void read_held() {
+    for (const line& each : held_) {
+      line_ = each.number;
+      if (rows_ < options_.max_rows && !is_comment(each, true)) read_row(each.text);
+    }
+    held_.clear();
+  }
+
+  void read_row(std::string_view text) {
+    split(text, delimiter_);
+    if (cells_.empty()) return;
+    if (delimiter_ == '\t' && guesses() && cells_.size() < width_ && !may_group_with_spaces(text)) {
+      split(text, ' ');
+    }
+    const bool picks = !options_.usecols.empty();
+    const std::size_t count = std::max(count_, std::min(width_, cells_.size()));
+    if (count != width_ && (!picks || (guesses() && cells_.size() != cell_count_))) {
+      const bool may_be_empty = count > width_ && count <= cell_count_ && !options_.empty_as_nan;
+      refuse(count, picks ? " field" : " value", count == 1 ? "" : "s", ", but line ", first_line_,
+             " has ", width_,
+             picks          ? "; pass .delimiter if rows may differ in length"
+             : may_be_empty ? empty_advice
+                            : "");
+    }
+    if (delimiter_ == ',' && guesses() && options_.decimal.text.empty() && count == 2 &&
+        cells_[1].size() > 1 && cells_[1][0] == '0' && is_made_of(trim(text), "-0123456789,")) {
+      refuse(excerpt(trim(text)),
+             " may be one number or two: pass .decimal = ',' or .delimiter = ','");
+    }
+    for (const std::size_t i : columns(count)) {
+      if (i >= cells_.size() || (cells_[i].empty() && !options_.empty_as_nan)) {
+        refuse("no value in column ", static_cast<int64_t>(i), " (counted from 0)",
+               i < cells_.size() ? empty_advice : "",
+               delimiter_ == '\t' ? "; if the tabs only align, pass .delimiter = ' '" : "");
       }
-      const text_line line{here(values_[0]), fields_.size()};
-      if (resembles_row(header.width == line.width)) {
-        doubtful.push_back(line);
-      } else {
-        header = line;
-        doubtful.clear();
-      }
+      const std::string_view cell = cells_[i].empty() ? "nan" : cells_[i];
+      if (!append_number(bytes, cell, type_)) refuse(excerpt(cell), fault_of(cell, type_));
+      check_mark(cell, i, text);
     }
-    if (header.start.line == 0 && doubtful.empty()) return false;
-    refuse(doubtful.empty() ? header.start : doubtful[0].start,
-           "is not a number, and no line starts with one; .usecols can pass over columns of text");
+    ++rows_;
   }
 
-  void check_above_first_row(const text_line& header,
-                             const std::vector<text_line>& doubtful) const {
-    for (const text_line& line : doubtful) {
-      if (line.width != fields_.size()) continue;
-      refuse(line.start, "is not a number, in what looks like a row; if the line is a header, ",
-             "pass .skiprows = ", line.start.line);
-    }
-    if (options_.usecols.empty() && header.width > fields_.size() && delimiter_ != ' ' &&
-        !skips_empty_columns() && trim(lines_.line()).ends_with(delimiter_)) {
-      refuse_empty(std::ssize(fields_));
-    }
-  }
-
-  void check_row_layout() const {
-    if (values_.size() != columns_.size()) {
-      fail<io_error>(context_, ", line ", lines_.number(), ": ", values_.size(),
-                     values_.size() == 1 ? " value" : " values", ", but line ", first_line_,
-                     " has ", columns_.size());
-    }
-    const auto both_or_neither = [](auto a, auto b) { return a.empty() == b.empty(); };
-    if (skips_empty_columns() && !std::equal(fields_.begin(), fields_.end(), first_fields_.begin(),
-                                             first_fields_.end(), both_or_neither)) {
-      fail<io_error>(context_, ", line ", lines_.number(), ": other fields are empty than on line ",
-                     first_line_, "; if the tabs only align, pass .delimiter = ' '");
-    }
-    // An unquoted comma inside a value would shift the columns that are picked.
-    if (!options_.usecols.empty() && guesses_delimiter() &&
-        fields_.size() != first_fields_.size()) {
-      fail<io_error>(context_, ", line ", lines_.number(), ": ", fields_.size(),
-                     " fields, but line ", first_line_, " has ", first_fields_.size(),
-                     "; pass .delimiter if rows may differ in length");
-    }
-    const std::string_view row = trim(lines_.line());
-    if (delimiter_ == ',' && guesses_delimiter() && options_.decimal.text.empty() &&
-        fields_.size() == 2 && fields_[1].size() > 1 && fields_[1][0] == '0' &&
-        row.find_first_not_of("-0123456789,") == std::string_view::npos) {
-      refuse(here(row), "may be one number or two: pass .decimal = ',' or .delimiter = ','");
-    }
-  }
-
-  void read_row(number_sink& sink) {
-    check_row_layout();
-    for (std::size_t i = 0; i < values_.size(); ++i) {
-      const std::string_view field = values_[i];
-      if (field.empty()) {
-        refuse_empty(options_.usecols.empty() ? static_cast<int64_t>(i)
-                                              : options_.usecols[i].value);
-      }
-      const bool has_comma = holds(field, ',');
-      const bool has_point = holds(field, '.');
-      const std::string refusal =
-          has_comma ? sink.take(with_decimal_point(field)) : sink.take(field);
-      if (!refusal.empty()) refuse(here(field), refusal, advice_on(field));
-      if (has_comma) note_mark(',', field, comma_, point_);
-      if (has_point) note_mark('.', field, point_, comma_);
-      (has_point ? columns_[i].has_point : columns_[i].has_integer) = true;
-    }
-  }
-
-  std::string_view advice_on(std::string_view field) const {
-    if (is_missing(field)) return "; write nan for a missing value";
-    if (!holds_any(field, "0123456789")) return "; .usecols can pass over columns of text";
-    const bool grouped =
-        holds_any(field, ",.") && holds_any(field.substr(field.find_first_of(",.") + 1), ",.");
-    return grouped ? "; save the table without thousands separators" : "";
-  }
-
-  void note_mark(char mark, std::string_view field, mark_use& use, const mark_use& other) {
+  void check_mark(std::string_view cell, std::size_t column, std::string_view text) {
+    const char mark = holds(cell, '.') ? '.' : holds(cell, ',') ? ',' : '\0';
+    if (column >= seen_.size()) seen_.resize(column + 1);
+    seen_[column] |= mark == '.' ? point : no_point;
+    if (mark == '\0') return;
+    if (mark_ == '\0')
+      std::tie(mark_, mark_line_, mark_cell_) = std::tuple(mark, line_, excerpt(cell));
     const std::string& given = options_.decimal.text;
     if (!given.empty() && given[0] != mark) {
-      refuse(here(field), "is not a number when the decimal mark is '", given, "'");
-    }
-    if (other.first.line != 0) {
-      refuse(here(field), "has another decimal mark than ", excerpt(other.first.field), " on line ",
-             other.first.line, "; save the table with one, and without thousands separators");
-    }
-    if (mark == ',' && delimiter_ == ' ' && given.empty() && !holds(lines_.line(), '"')) {
-      refuse(here(field), "has a comma, but line ", first_line_,
+      refuse(excerpt(cell), " is not a number when the decimal mark is '", given, "'");
+    } else if (mark != mark_) {
+      refuse(excerpt(cell), " has another decimal mark than ", mark_cell_, " on line ", mark_line_,
+             "; save the table with one, and without thousands separators");
+    } else if (mark == ',' && delimiter_ == ' ' && given.empty() && !holds(text, '"')) {
+      refuse(excerpt(cell), " has a comma, but line ", first_line_,
              " is not separated by commas; if it is the decimal mark, pass .decimal = ','");
     }
-    if (use.first.line == 0) use.first = here(field);
-    use.certain = use.certain || !given.empty() || !may_group_thousands(field, mark);
-  }
-
-  /// Refuses a table in which every mark could just as well separate thousands. Semicolons go with
-  /// decimal commas, so there the doubt falls on points in a column of whole numbers.
-  void check_thousands() const {
-    const bool semicolons = delimiter_ == ';';
-    const mark_use& use = semicolons ? point_ : comma_;
-    if (use.first.line == 0 || use.certain) return;
-    const auto mixed = [](const column& c) { return c.has_point && c.has_integer; };
-    if (semicolons && std::none_of(columns_.begin(), columns_.end(), mixed)) return;
-    refuse(use.first, "may hold a decimal mark or a thousands separator: pass .decimal = '",
-           semicolons ? '.' : ',', "', or save the table without thousands separators");
-  }
-
-  place here(std::string_view field) const { return {lines_.number(), field}; }
-
-  [[noreturn]] void refuse_empty(int64_t index) const {
-    fail<io_error>(context_, ", line ", lines_.number(), ": no value in column ", index,
-                   " (counted from 0); write nan for a missing value");
+    mark_is_sure_ = mark_is_sure_ || !given.empty() || !may_group_thousands(cell, mark);
   }
 
   template <class... Parts>
-  [[noreturn]] void refuse(const place& where, const Parts&... cause) const {
-    fail<io_error>(context_, ", line ", where.line, ": ", excerpt(where.field), ' ', cause...);
+  [[noreturn, gnu::cold, gnu::noinline]] void refuse(Parts... cause) const {
+    const auto& name = file_.context();
+    if (line_ >= first_line_) fail<io_error>(name, ", line ", line_, ": ", cause...);
+    fail<io_error>(name, ", line ", line_, ": ", cause...,
+                   "; if it is a header, pass .skiprows = ", first_line_ - 1);
   }
 
-  std::string_view context_;
+  static constexpr const char* empty_advice = "; .empty_as_nan reads empty cells as NaN";
+
+  input_file& file_;
   const loadtxt_options& options_;
-  line_reader lines_;
-  char delimiter_;
-  field_list fields_;  // All of the current line's.
-  field_list values_;  // Those that go into the array.
-  field_list first_fields_;
-  int64_t first_line_ = 0;
-  std::vector<column> columns_;
-  mark_use point_;
-  mark_use comma_;
-};
+  dtype type_;
+  std::vector<line> held_;  // Lines that later ones will show to be rows or not.
+  cell_list cells_;
+  std::vector<std::size_t> columns_;
+  std::size_t count_ = 0;
+  int64_t lines_read_ = 0, line_ = 0, rows_ = 0;
 
-/// Feeds the numbers of a table to `sink`, and returns the shape that NumPy gives them.
-inline dims parse_table(std::string_view context, std::string text, const loadtxt_options& options,
-                        number_sink& sink) {
-  check_options(options);
-  if (const std::size_t at = text.find('\0'); at != std::string::npos) {
-    std::string_view before(text.data(), at + 1);
-    int64_t line = 0;
-    for (; !before.empty(); ++line) take_line(before);
-    fail<io_error>(context, ", line ", line, ": a zero byte: save the table as UTF-8 text");
-  }
-  simplify_characters(text);
-  dims shape = table_parser(context, text, options).parse(sink);
-  if (shape[1] == 0) shape[1] = 1;
-  for (int axis = 1; axis >= 0; --axis) {
-    if (shape[axis] == 1 && shape.rank() > options.ndmin) shape.erase(axis);
-  }
-  return shape;
-}
+  // What the first row of numbers and the line of names show.
+  char delimiter_ = ' ';
+  int64_t first_line_ = 0;
+  std::size_t cell_count_ = 0;
+  std::size_t width_ = 0;  // Without the empty cells that only a delimiter at the end makes.
+  bool has_text_columns_ = false, has_names_ = false;
+
+  // The first decimal mark, and whether any cell shows that it does not separate thousands.
+  char mark_ = '\0';
+  int64_t mark_line_ = 0;
+  std::string mark_cell_;
+  bool mark_is_sure_ = false;
+  std::vector<unsigned> seen_;  // For each column, `point` and `no_point`.
+};
 
 }  // namespace devarray::detail

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <devarray/io/file.hpp>
-#include <devarray/io/npy_format.hpp>
+#include <devarray/io/npy.hpp>
 
 #include <zip.h>
 
@@ -132,12 +132,12 @@ class zip_reader {
 
 /// Hands libzip the bytes of one member as it asks for them.
 struct zip_member_source {
-  npy_stream stream;
+  npy_writer writer;
   std::string_view pending = {};
   std::exception_ptr failure = nullptr;  // Kept here, since it must not unwind through C.
 
   std::size_t read(char* out, std::size_t bytes) {
-    if (pending.empty()) pending = stream.next();
+    if (pending.empty()) pending = writer.next();
     const std::size_t count = pending.copy(out, bytes);
     pending.remove_prefix(count);
     return count;
@@ -156,7 +156,7 @@ struct zip_member_source {
       case ZIP_SOURCE_STAT: {
         auto* const member = static_cast<zip_stat_t*>(data);
         zip_stat_init(member);
-        member->size = self.stream.size;
+        member->size = self.writer.size();
         member->valid = ZIP_STAT_SIZE;
         return sizeof(zip_stat_t);
       }
