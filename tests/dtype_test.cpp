@@ -1,5 +1,5 @@
 // Element types: NumPy's promotion and casting tables, conversions, 16-bit floats and the order.
-#include <devarray/math/type_info.hpp>
+#include <devarray/math/data_types.hpp>
 #include <devarray/scalar/dtype.hpp>
 
 #include <cmath>

@@ -11,3 +11,4 @@
 #include <devarray/distributed/random.hpp>
 #include <devarray/distributed/reduce.hpp>
 #include <devarray/runtime.hpp>
+#include <devarray/statistics/order_statistics.hpp>

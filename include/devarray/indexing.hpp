@@ -2,6 +2,8 @@
 #pragma once
 
 #include <devarray/array.hpp>
-#include <devarray/indexing/coordinates.hpp>
+#include <devarray/indexing/functions.hpp>
 #include <devarray/indexing/subscripts.hpp>
-#include <devarray/indexing/take.hpp>
+#include <devarray/reduce/options.hpp>
+#include <devarray/shape/joining.hpp>
+#include <devarray/sort/searching.hpp>

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <devarray/array.hpp>
+#include <devarray/math/data_types.hpp>
+#include <devarray/math/floating_point.hpp>
 #include <devarray/math/functions.hpp>
-#include <devarray/math/precision.hpp>
-#include <devarray/math/selection.hpp>
-#include <devarray/math/type_info.hpp>
+#include <devarray/math/miscellaneous.hpp>
 #include <devarray/math/vectorize.hpp>

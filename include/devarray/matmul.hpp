@@ -1,6 +1,8 @@
 // Products of arrays: `matmul`, `dot`, `einsum` and their kin. They need cuBLAS or CBLAS.
 #pragma once
 
-#include <devarray/matmul/einsum.hpp>
-#include <devarray/matmul/multiply.hpp>
-#include <devarray/matmul/products.hpp>
+#include <devarray/array.hpp>
+#include <devarray/matmul/functions.hpp>
+#include <devarray/reduce/options.hpp>
+#include <devarray/shape/dimensions.hpp>
+#include <devarray/shape/rearranging.hpp>

@@ -1,8 +1,8 @@
 // Differences, derivatives, integrals, interpolation and polynomials of sampled values.
 #pragma once
 
-#include <devarray/numerics/differences.hpp>
-#include <devarray/numerics/gradient.hpp>
-#include <devarray/numerics/interp.hpp>
-#include <devarray/numerics/polyval.hpp>
-#include <devarray/numerics/trapezoid.hpp>
+#include <devarray/numerics/functions.hpp>
+#include <devarray/reduce.hpp>
+#include <devarray/scan.hpp>
+#include <devarray/shape/joining.hpp>
+#include <devarray/sort/searching.hpp>

@@ -1,10 +1,11 @@
 // Statistics: moments, quantiles, reductions that skip NaN, covariance and histograms.
 #pragma once
 
+#include <devarray/matmul.hpp>
 #include <devarray/reduce.hpp>
-#include <devarray/statistics/bincount.hpp>
-#include <devarray/statistics/covariance.hpp>
-#include <devarray/statistics/histogram.hpp>
-#include <devarray/statistics/moments.hpp>
-#include <devarray/statistics/nan_reductions.hpp>
-#include <devarray/statistics/quantile.hpp>
+#include <devarray/sort.hpp>
+#include <devarray/statistics/averages.hpp>
+#include <devarray/statistics/correlating.hpp>
+#include <devarray/statistics/histograms.hpp>
+#include <devarray/statistics/order_statistics.hpp>
+#include <devarray/statistics/quantile_options.hpp>

@@ -1,5 +1,5 @@
 // error: std::tie
-#include <devarray/shape/join.hpp>
+#include <devarray/shape/joining.hpp>
 
 namespace da = devarray;
 

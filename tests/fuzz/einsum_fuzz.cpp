@@ -1,6 +1,6 @@
 // libFuzzer's target for einsum. An input is subscripts, and then a line for each operand with a
 // byte for each axis. It is refused with value_error or shape_error, or gives the plain sum.
-#include <devarray/matmul/einsum.hpp>
+#include <devarray/matmul.hpp>
 
 #include <cstdint>
 #include <cstdlib>

@@ -7,7 +7,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <tuple>
 
 namespace devarray::detail {
 
@@ -281,51 +280,6 @@ auto eye(integer rows) {
 template <class T = double>
 auto identity(integer rows) {
   return eye<T>(rows);
-}
-
-/// Which axes the first two inputs of `meshgrid` run along: `xy` swaps them, as for a picture.
-enum class indexing : std::uint8_t { xy, ij };
-
-/// The options of `meshgrid`.
-struct meshgrid_options {
-  devarray::indexing indexing = devarray::indexing::xy;
-  bool sparse = false;  ///< Whether to leave the other axes at size 1, for broadcasting.
-};
-
-}  // namespace devarray::inline DEVARRAY_ABI
-
-namespace devarray::detail {
-
-template <std::size_t... Index, class... Xs>
-auto coordinate_grids(meshgrid_options options, std::index_sequence<Index...> /*indices*/,
-                      const Xs&... axes) {
-  dims places = all_axes(sizeof...(Xs));
-  if (options.indexing == indexing::xy && places.rank() > 1) std::swap(places[0], places[1]);
-  const dims shape = at_axes({axes.size()...}, places);
-  const auto grid = [&](const auto& values, int64_t place) {
-    dims line = dims::filled(shape.rank(), 1);
-    line[place] = values.size();
-    return broadcast_to(values.reshape(line), options.sparse ? line : shape).copy();
-  };
-  return std::tuple{grid(axes, places[Index])...};
-}
-
-}  // namespace devarray::detail
-
-namespace devarray::inline DEVARRAY_ABI {
-
-/// A tuple with one coordinate array for each input: `auto [x, y] = meshgrid(u, v)`.
-template <detail::array_like... Xs>
-auto meshgrid(const Xs&... axes) {
-  return detail::coordinate_grids({}, std::index_sequence_for<Xs...>{}, axes...);
-}
-template <detail::array_like X, detail::array_like Y>
-auto meshgrid(const X& x, const Y& y, meshgrid_options options) {
-  return detail::coordinate_grids(options, std::make_index_sequence<2>{}, x, y);
-}
-template <detail::array_like X, detail::array_like Y, detail::array_like Z>
-auto meshgrid(const X& x, const Y& y, const Z& z, meshgrid_options options) {
-  return detail::coordinate_grids(options, std::make_index_sequence<3>{}, x, y, z);
 }
 
 }  // namespace devarray::inline DEVARRAY_ABI

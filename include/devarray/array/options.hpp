@@ -8,6 +8,12 @@
 
 namespace devarray::detail {
 
+/// The first member of an options struct, so that `{0, 2}` can only mean axes.
+struct named_only {
+  constexpr named_only() = default;
+  constexpr named_only(const named_only& /*other*/) = default;
+};
+
 /// Any real number as a `double`, so that an integer variable does not narrow inside braces.
 struct any_real {
   double value = 0;

@@ -5,7 +5,7 @@
 #include <devarray/distributed/elementwise.hpp>
 #include <devarray/distributed/exchange.hpp>
 #include <devarray/reduce.hpp>
-#include <devarray/statistics/moments.hpp>
+#include <devarray/statistics/averages.hpp>
 
 #include <cstring>
 

@@ -3,10 +3,12 @@
 
 #include <devarray/backend/select.hpp>
 #include <devarray/indexing/indices.hpp>
-#include <devarray/reduce/reducers.hpp>
-#include <devarray/shape/join.hpp>
+#include <devarray/math/sequences.hpp>
+#include <devarray/shape/layouts.hpp>
 
+#include <algorithm>
 #include <array>
+#include <string_view>
 #include <vector>
 
 namespace devarray::detail {
@@ -56,7 +58,7 @@ std::vector<device_array<I>> unravelled(const region& flat, const dims& shape) {
   return coordinates;
 }
 
-/// For a rank that only the array knows.
+/// The `Rank` of a call that names none, and so gets a vector.
 inline constexpr int any_rank = -1;
 
 /// The vector itself, or a `std::array` of it for structured bindings.
@@ -72,84 +74,26 @@ auto with_rank(std::string_view operation, const dims& shape, std::vector<Array>
   }
 }
 
-}  // namespace devarray::detail
-
-namespace devarray::inline DEVARRAY_ABI {
-
-/// How many elements are not zero.
-template <detail::array_like X, detail::axes_argument Axes = detail::braced_axes>
-device_array<int64_t> count_nonzero(const X& x, const Axes& axes, reduce_options options = {}) {
-  return detail::reduction("count_nonzero", x.shape(), axes, options.keepdims)
-      .run(detail::sum_reducer<int64_t>{}, detail::cast_to<bool>(x));
-}
-template <detail::array_like X>
-device_array<int64_t> count_nonzero(const X& x, reduce_options options = {}) {
-  return count_nonzero(x, _, options);
-}
-
-/// The C-order indices of the elements that are not zero. Waits for the device.
-template <detail::array_like X>
-device_array<int64_t> flatnonzero(const X& x) {
-  return detail::adopt<int64_t>(detail::indices_of_nonzero(detail::to_lazy(x)));
-}
-
-/// The coordinates of the elements that are not zero: a vector with one array for each axis, or a
-/// `std::array` if the rank is named, as in `auto [i, j] = nonzero<2>(m)`. Waits for the device.
-template <int Rank = detail::any_rank, detail::array_like X>
-auto nonzero(const X& x) {
-  using I = detail::index_t<X>;
-  detail::require_axes("nonzero", x.shape(), 1);
-  const detail::region flat = detail::indices_of_nonzero(detail::to_lazy(x));
-  std::vector<device_array<I>> coordinates;
-  if (x.ndim() == 1) {
-    coordinates.push_back(detail::adopt<I>(flat));
-  } else {
-    coordinates = detail::unravelled<I>(flat, x.shape());
-  }
-  return detail::with_rank<Rank>("nonzero", x.shape(), std::move(coordinates));
-}
-
-/// The same coordinates, with a row for each element. Waits for the device.
-template <detail::array_like X>
-device_array<int64_t> argwhere(const X& x) {
-  if (x.ndim() == 0) return empty<int64_t>({flatnonzero(x).size(), 0});
-  return stack(nonzero(x), 1);
-}
-
-/// The coordinates of C-order indices, in the form that `nonzero` gives. Waits to check them.
-template <int Rank = detail::any_rank, class Indices>
-auto unravel_index(const Indices& indices, const dims& shape) {
-  const detail::operand flat =
-      detail::given_indices(indices, {.operation = "unravel_index",
-                                      .extent = detail::checked_size(shape),
-                                      .counts_from_end = false});
-  return detail::with_rank<Rank>(
-      "unravel_index", shape, detail::unravelled<detail::index_t<Indices>>(flat->source(), shape));
-}
-
-/// The C-order indices of coordinates: a tuple or a range with one array for each axis.
+/// The C-order indices of coordinates.
 template <class Arrays>
-device_array<int64_t> ravel_multi_index(const Arrays& multi_index, const dims& shape,
-                                        index_options options = {}) {
-  using I = detail::index_t<Arrays>;
-  detail::checked_size(shape);
+device_array<int64_t> ravelled(const Arrays& multi_index, const dims& shape, index_mode mode) {
+  using I = index_t<Arrays>;
+  checked_size(shape);
   int count = 0;
-  detail::for_each_array(multi_index, [&](const auto& /*each*/) { ++count; });
+  for_each_array(multi_index, [&](const auto& /*each*/) { ++count; });
   if (count != shape.rank() || count == 0) {
-    detail::fail<shape_error>("ravel_multi_index: ", count, " coordinates for the shape ", shape);
+    fail<shape_error>("ravel_multi_index: ", count, " coordinates for the shape ", shape);
   }
-  detail::operand flat;
+  operand flat;
   int axis = 0;
-  detail::for_each_array(multi_index, [&](const auto& each) {
-    const detail::indexed_axis into{"ravel_multi_index", shape[axis], axis, options.mode, false};
-    flat = detail::with_coordinate<I>(flat, detail::given_indices(each, into), into.extent);
+  for_each_array(multi_index, [&](const auto& each) {
+    const indexed_axis into{"ravel_multi_index", shape[axis], axis, mode, false};
+    flat = with_coordinate<I>(flat, given_indices(each, into), into.extent);
     ++axis;
   });
   // A single coordinate may still be the caller's array.
-  const detail::region& result = flat->source();
-  return detail::adopt<I>(
-      count > 1 ? result
-                : detail::copy_extent(result).with(detail::contiguous_layout(result.shape())));
+  const region& result = flat->source();
+  return adopt<I>(count > 1 ? result : copy_extent(result).with(contiguous_layout(result.shape())));
 }
 
-}  // namespace devarray::inline DEVARRAY_ABI
+}  // namespace devarray::detail

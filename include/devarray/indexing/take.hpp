@@ -1,9 +1,15 @@
-// The functions that read and write by index: take, put and their kin.
+// From the arguments of take, put and their kin to a gather or a scatter.
 #pragma once
 
+#include <devarray/indexing/coordinates.hpp>
 #include <devarray/indexing/subscripts.hpp>
+#include <devarray/shape/layouts.hpp>
 
+#include <algorithm>
+#include <optional>
+#include <string_view>
 #include <tuple>
+#include <utility>
 
 namespace devarray::detail {
 
@@ -69,102 +75,53 @@ void write_in_place(X&& x, const Write& write) {
   }
 }
 
-}  // namespace devarray::detail
-
-namespace devarray::inline DEVARRAY_ABI {
-
-/// The elements at `indices` along an axis, or in C order if there is none.
-template <detail::array_like X, class Indices>
-auto take(const X& x, const Indices& indices, detail::optional_axis axis,
-          index_options options = {}) {
-  return detail::gathered(x, detail::pick_along("take", x.shape(), indices, axis, options.mode));
-}
-template <detail::array_like X, class Indices>
-auto take(const X& x, const Indices& indices, index_options options = {}) {
-  return take(x, indices, _, options);
-}
-
-/// From each line along an axis, the elements that the same line of `indices` names, such as those
-/// from `argsort`. Waits to check them.
-template <detail::array_like X, detail::array_like Indices>
-auto take_along_axis(const X& x, const Indices& indices, detail::optional_axis axis = -1) {
-  return detail::gathered(x, detail::pick_in_lines("take_along_axis", x.shape(), indices, axis));
-}
-
-/// The parts along an axis, or the elements in C order, where a 1-d condition holds. Waits.
-template <detail::array_like Condition, detail::array_like X>
-auto compress(const Condition& condition, const X& x, detail::optional_axis axis = _) {
+template <array_like Condition, array_like X>
+auto compressed(const Condition& condition, const X& x, optional_axis axis) {
   if (condition.ndim() != 1) {
-    detail::fail<shape_error>("compress: a condition of shape ", condition.shape(), " is not 1-d");
+    fail<shape_error>("compress: a condition of shape ", condition.shape(), " is not 1-d");
   }
-  const detail::picked_axes axes = detail::axes_named("compress", x.shape(), axis);
-  const auto indices = flatnonzero(condition);
+  const picked_axes axes = axes_named("compress", x.shape(), axis);
+  const auto indices = adopt<index_t<X>>(indices_of_nonzero(to_lazy(condition)));
   if (condition.size() > axes.extent(x.shape())) {
-    return detail::gathered(x, detail::pick_along("compress", x.shape(), indices, axis));
+    return gathered(x, pick_along("compress", x.shape(), indices, axis));
   }
-  return detail::gathered(x, {axes, detail::make_operand(detail::access::region_of(indices))});
+  return gathered(x, {axes, make_operand(access::region_of(indices))});
 }
 
-/// The elements where a condition holds, both taken in C order. Waits for the device.
-template <detail::array_like Condition, detail::array_like X>
-auto extract(const Condition& condition, const X& x) {
-  return compress(detail::contiguous<bool>(condition).reshape({-1}), x);
+/// Writes at C-order indices. An array of values starts again when it runs out.
+template <class T, class Indices, class Values>
+void put_cyclically(const region& array, const Indices& indices, const Values& values,
+                    index_mode mode) {
+  if constexpr (array_like<Values>) {
+    if (values.size() == 0) return;
+    const auto picks = pick_along("put", array.shape(), indices, _, mode);
+    const auto given = contiguous<T>(values);
+    const dims shape = picks.shape(array);
+    if (given.size() == product(shape))
+      return picks.template assign<T>(array, given.reshape(shape));
+    const auto cycle = dependent_t<expression<input<position>>, T>(flat_indices(shape));
+    picks.template assign<T>(
+        array, gathered(given, pick_along("put", given.shape(), cycle, _, index_mode::wrap)));
+  } else {
+    pick_along("put", array.shape(), indices, _, mode).template assign<T>(array, values);
+  }
 }
 
-/// Writes at C-order indices. The values, a scalar or an array, start again when they run out.
-template <detail::array_like X, class Indices, class Values>
-void put(X&& x, const Indices& indices, const Values& values, index_options options = {}) {
-  using T = detail::value_type_t<X>;
-  detail::write_in_place<Values>(std::forward<X>(x), [&](const auto& array) {
-    if constexpr (detail::array_like<Values>) {
-      if (values.size() == 0) return;
-    }
-    const auto picks = detail::pick_along("put", array.shape(), indices, _, options.mode);
-    if constexpr (detail::array_like<Values>) {
-      const auto given = detail::contiguous<T>(values);
-      const dims shape = picks.shape(array);
-      if (given.size() == detail::product(shape)) {
-        return picks.template assign<T>(array, given.reshape(shape));
-      }
-      picks.template assign<T>(
-          array, take(given, detail::flat_indices(shape), {.mode = index_mode::wrap}));
-    } else {
-      picks.template assign<T>(array, values);
-    }
-  });
-}
-
-/// Writes where `take_along_axis` reads.
-template <detail::array_like X, detail::array_like Indices, class Values>
-void put_along_axis(X&& x, const Indices& indices, Values&& values, detail::optional_axis axis) {
-  detail::write_in_place<Values>(std::forward<X>(x), [&](const auto& array) {
-    detail::pick_in_lines("put_along_axis", array.shape(), indices, axis)
-        .template assign<detail::value_type_t<X>>(array, std::forward<Values>(values));
-  });
-}
-
-/// NumPy's `add.at`: `x(indices) += values`, but an element gains as often as it is picked. Several
-/// subscripts go in a tuple. On CUDA it adds atomically, so floating sums may round differently.
-template <detail::array_like X, class... Index, class Values>
-void add_at(X&& x, const std::tuple<Index...>& indices, Values&& values) {
-  constexpr bool has_array = (detail::array_like<Index> || ...);
+template <array_like X, class... Index, class Values>
+void add_at_subscripts(X&& x, const std::tuple<Index...>& indices, Values&& values) {
+  constexpr bool has_array = (array_like<Index> || ...);
   static_assert(has_array,
                 "add_at needs a device array of indices: otherwise write x(i) += values");
-  if constexpr (has_array && detail::require_subscripts<Index...>()) {
-    detail::write_in_place<Values>(std::forward<X>(x), [&](const auto& array) {
+  if constexpr (has_array && require_subscripts<Index...>()) {
+    write_in_place<Values>(std::forward<X>(x), [&](const auto& array) {
       const auto add = [&](const auto&... index) {
-        const detail::subscript_plan plan = detail::plan_subscripts(array.elements, index...);
-        detail::pick_by_indices(plan, index...)
-            .template add<detail::value_type_t<X>>(array.with(plan.arranged),
-                                                   std::forward<Values>(values));
+        const subscript_plan plan = plan_subscripts(array.elements, index...);
+        pick_by_indices(plan, index...)
+            .template add<value_type_t<X>>(array.with(plan.arranged), std::forward<Values>(values));
       };
       std::apply(add, indices);
     });
   }
 }
-template <detail::array_like X, detail::array_like Indices, class Values>
-void add_at(X&& x, const Indices& indices, Values&& values) {
-  add_at(std::forward<X>(x), std::tie(indices), std::forward<Values>(values));
-}
 
-}  // namespace devarray::inline DEVARRAY_ABI
+}  // namespace devarray::detail

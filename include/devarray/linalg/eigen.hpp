@@ -1,31 +1,13 @@
 // Eigenvalues and eigenvectors. All of these wait for the device, to check convergence.
 #pragma once
 
+#include <devarray/linalg/arguments.hpp>
+#include <devarray/linalg/results.hpp>
 #include <devarray/linalg/stack.hpp>
 
-namespace devarray::linalg {
-
-/// What `eig` and `eigh` return.
-template <class Value, class Vector = Value>
-struct eig_result {
-  device_array<Value> eigenvalues;
-  device_array<Vector> eigenvectors;  ///< Column j, of length 1, belongs to eigenvalue j.
-};
-
-/// The options of `eigh` and `eigvalsh`.
-struct eigh_options {
-  char uplo = 'L';  ///< The triangle to read: 'L' or 'U'.
-};
-
-}  // namespace devarray::linalg
+#include <string_view>
 
 namespace devarray::detail {
-
-inline triangle triangle_named(std::string_view operation, char uplo) {
-  if (uplo == 'L' || uplo == 'l') return triangle::lower;
-  if (uplo == 'U' || uplo == 'u') return triangle::upper;
-  fail<value_error>(operation, ": uplo is 'L' or 'U', not '", uplo, "'");
-}
 
 template <class T>
 linalg::eig_result<real_t<T>, T> hermitian_eigen(std::string_view operation,
@@ -92,36 +74,3 @@ linalg::eig_result<complex<real_t<T>>> general_eigen(std::string_view operation,
 }
 
 }  // namespace devarray::detail
-
-namespace devarray::linalg {
-
-/// The real eigenvalues of each Hermitian matrix, in increasing order, and its eigenvectors.
-template <detail::array_like X>
-auto eigh(const X& a, eigh_options options = {}) {
-  return detail::hermitian_eigen("eigh", detail::readable_as<detail::solver_t<X>>(a), options.uplo,
-                                 true);
-}
-
-/// The eigenvalues of `eigh` alone.
-template <detail::array_like X>
-auto eigvalsh(const X& a, eigh_options options = {}) {
-  return detail::hermitian_eigen("eigvalsh", detail::readable_as<detail::solver_t<X>>(a),
-                                 options.uplo, false)
-      .eigenvalues;
-}
-
-/// The eigenvalues of each matrix, in no particular order, and its right eigenvectors. Both are
-/// always complex.
-template <detail::array_like X>
-auto eig(const X& a) {
-  return detail::general_eigen("eig", detail::readable_as<detail::solver_t<X>>(a), true);
-}
-
-/// The eigenvalues of `eig` alone.
-template <detail::array_like X>
-auto eigvals(const X& a) {
-  return detail::general_eigen("eigvals", detail::readable_as<detail::solver_t<X>>(a), false)
-      .eigenvalues;
-}
-
-}  // namespace devarray::linalg

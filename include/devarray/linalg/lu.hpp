@@ -1,11 +1,20 @@
 // What comes from the LU factorisation: solutions, inverses, powers and determinants.
 #pragma once
 
+#include <devarray/linalg/arguments.hpp>
 #include <devarray/linalg/stack.hpp>
+#include <devarray/math/operands.hpp>
+#include <devarray/matmul/multiply.hpp>
+#include <devarray/matmul/product_plan.hpp>
+#include <devarray/reduce/scaling.hpp>
+#include <devarray/scalar/exact.hpp>
 
 #include <bit>
 #include <cmath>
+#include <concepts>
+#include <cstdint>
 #include <numbers>
+#include <string_view>
 
 namespace devarray::detail {
 
@@ -14,7 +23,7 @@ struct lu_factors {
   matrix_stack<T> stack;
   device_array<int> pivots;
 
-  /// Of square matrices.
+  /// The matrices are square.
   explicit lu_factors(matrix_stack<T> matrices)
       : stack(std::move(matrices)), pivots(stack.template allocate<int>(stack.rows())) {
     if (!stack.is_empty()) backend::lapack<T>::lu(stack.matrices(), pivots.data(), stack.status());
@@ -23,7 +32,7 @@ struct lu_factors {
   lu_factors(std::string_view operation, const device_view<const T>& a)
       : lu_factors(matrix_stack<T>(operation, a)) {}
 
-  /// Solves in place for the transposed right sides; NaN where a matrix is not sound. A single
+  /// Solves in place for the transposed right sides; NaN where a matrix failed. A single
   /// matrix serves any batch of them.
   void solve(device_array<T>& transposed_sides) {
     if (transposed_sides.size() == 0) return;
@@ -43,12 +52,8 @@ struct lu_factors {
 template <class T>
 device_array<T> solve_systems(device_view<const T> a, const device_view<const T>& b) {
   require_square("solve", a.shape());
+  const dims batch = batch_of_systems("solve", a.shape(), b.shape());
   const auto sides = b.ndim() == 1 ? b(_, newaxis) : b;
-  if (b.ndim() == 0 || sides.shape(-2) != a.shape(-1)) {
-    fail<shape_error>("solve: matrices of shape ", a.shape(), " do not fit right sides of shape ",
-                      b.shape());
-  }
-  const dims batch = broadcast(batch_of(a.shape()), batch_of(sides.shape()));
   const int64_t n = a.shape(-1);
   if (product(batch_of(a.shape())) != 1) a = broadcast_to(a, joined(batch, {n, n}));
   lu_factors<T> lu("solve", a);
@@ -78,7 +83,7 @@ struct multiply_pivots {
   const int* row_exponents;  // Of the powers of two that the rows were divided by.
   const int* column_exponents;
   matrix_verdicts verdicts;
-  T* results;             // The determinants or, with logarithms, their signs.
+  T* results;             // The determinants, or their signs if `logarithms` is given.
   real_t<T>* logarithms;  // May be null.
 
   DEVARRAY_FN static wide normalized(wide value, int& exponent) {
@@ -143,65 +148,20 @@ device_array<T> raise_matrices(const device_view<const T>& base, std::uint64_t e
   return result;
 }
 
-}  // namespace devarray::detail
-
-namespace devarray::linalg {
-
-/// The `x` of `a @ x = b`. `b` is one vector if it is 1-d, and otherwise a stack of matrices.
-/// A singular matrix throws `linalg_error`, so this waits for the device.
-template <detail::array_like A, detail::array_like B>
-auto solve(const A& a, const B& b) {
-  using T = detail::solver_t<A, B>;
-  return detail::solve_systems(detail::readable_as<T>(a), detail::readable_as<T>(b));
-}
-
-/// The inverse of each matrix. A singular one throws `linalg_error`, so this waits for the device.
-template <detail::array_like X>
-auto inv(const X& a) {
-  return detail::invert_matrices("inv", detail::readable_as<detail::solver_t<X>>(a));
-}
-
-/// The determinant of each matrix.
-template <detail::array_like X>
-auto det(const X& a) {
-  return detail::determinants("det", detail::readable_as<detail::solver_t<X>>(a));
-}
-
-/// What `slogdet` returns.
-template <class T>
-struct slogdet_result {
-  device_array<T> sign;                       ///< Of size 1, or 0 for a singular matrix.
-  device_array<detail::real_t<T>> logabsdet;  ///< The logarithm of the absolute value.
-};
-
-/// Each determinant as a sign and a logarithm, which do not overflow.
-template <detail::array_like X>
-auto slogdet(const X& a) {
-  using T = detail::solver_t<X>;
-  slogdet_result<T> result;
-  result.sign = detail::determinants("slogdet", detail::readable_as<T>(a), &result.logabsdet);
-  return result;
-}
-
-/// Each matrix to the power `n`, in its own type. A negative power is one of the inverse, and
-/// needs floating matrices.
-template <detail::array_like X>
-auto matrix_power(const X& a, integer n) {
-  using T = detail::value_type_t<X>;
-  detail::require_square("matrix_power", a.shape());
-  if (n == 0) return detail::identities<T>(a.shape());
-  const auto exponent = static_cast<std::uint64_t>(n.value);
-  if (n > 0)
-    return detail::rounded_to<T>(
-        detail::raise_matrices(detail::readable_as<detail::compute_t<T>>(a), exponent));
+template <array_like X>
+device_array<value_type_t<X>> matrix_powers(const X& a, int64_t n) {
+  using T = value_type_t<X>;
+  require_square("matrix_power", a.shape());
+  if (n == 0) return identities<T>(a.shape());
+  const auto exponent = static_cast<std::uint64_t>(n);
+  if (n > 0) return rounded_to<T>(raise_matrices(readable_as<compute_t<T>>(a), exponent));
   if constexpr (std::integral<T>) {
-    detail::fail<value_error>("matrix_power: integers cannot be raised to the negative power ",
-                              n.value, "; convert with .astype<double>() first");
+    fail<value_error>("matrix_power: integers cannot be raised to the negative power ", n,
+                      "; convert with .astype<double>() first");
   } else {
-    const auto inverse =
-        detail::invert_matrices("matrix_power", detail::readable_as<detail::solver_t<X>>(a));
-    return detail::rounded_to<T>(detail::raise_matrices(detail::readable(inverse), -exponent));
+    const auto inverse = invert_matrices("matrix_power", readable_as<solver_t<X>>(a));
+    return rounded_to<T>(raise_matrices(readable(inverse), -exponent));
   }
 }
 
-}  // namespace devarray::linalg
+}  // namespace devarray::detail

@@ -1,16 +1,22 @@
 // The working copy that every factorisation starts from, and what became of each of its matrices.
 #pragma once
 
+#include <devarray/array/creation.hpp>
 #include <devarray/backend/atomic.hpp>
 #include <devarray/backend/for_each.hpp>
 #include <devarray/backend/lapack.hpp>
-#include <devarray/math/operands.hpp>
-#include <devarray/matmul/multiply.hpp>
+#include <devarray/linalg/arguments.hpp>
+#include <devarray/matmul/product_plan.hpp>
+#include <devarray/reduce/reducers.hpp>
 #include <devarray/reduce/scaling.hpp>
-#include <devarray/shape/rearrange.hpp>
+#include <devarray/scalar/exact.hpp>
+#include <devarray/shape/dimensions.hpp>
+#include <devarray/shape/layouts.hpp>
 
+#include <concepts>
+#include <cstdint>
 #include <limits>
-#include <string>
+#include <string_view>
 
 namespace devarray::detail {
 
@@ -53,19 +59,16 @@ DEVARRAY_FN T all_nan() {
   }
 }
 
-/// A part of a matrix. Either triangle includes the diagonal.
-enum class triangle : std::uint8_t { both, lower, upper };
-
 DEVARRAY_FN inline bool is_in(triangle part, int64_t row, int64_t column) {
   return part == triangle::both || (part == triangle::lower ? row >= column : row <= column);
 }
 
-/// What became of each matrix, on the device.
+/// Whether each matrix was finite and was factorised. The pointers are to device memory.
 struct matrix_verdicts {
-  const int64_t* not_finite;  // How many of its elements were not.
+  const int64_t* not_finite;  // How many of its elements were NaN or infinite.
   const int* status;          // The library's, which is 0 for success.
 
-  DEVARRAY_FN bool is_sound(int64_t i) const { return not_finite[i] == 0 && status[i] == 0; }
+  DEVARRAY_FN bool has_succeeded(int64_t i) const { return not_finite[i] == 0 && status[i] == 0; }
 };
 
 /// Counts and removes NaN and infinity, on which libraries disagree or hang. If only a triangle is
@@ -88,7 +91,7 @@ struct screen_elements {
   }
 };
 
-/// Zeroes what is outside a triangle, and fills the rest with NaN where a matrix is not sound.
+/// Zeroes what is outside a triangle, and fills the rest with NaN where a matrix failed.
 template <class T>
 struct finish_elements {
   column_major<T> result;
@@ -98,7 +101,7 @@ struct finish_elements {
   DEVARRAY_FN void operator()(int64_t i, int64_t column, int64_t row) const {
     if (!is_in(kept, row, column)) {
       result(i, row, column) = T{};
-    } else if (!verdicts.is_sound(i)) {
+    } else if (!verdicts.has_succeeded(i)) {
       result(i, row, column) = all_nan<T>();
     }
   }
@@ -120,22 +123,6 @@ struct count_failures {
     if (has_failed(i)) backend::atomic_add(total, int64_t{1});
   }
 };
-
-/// "the matrix", or which one of a batch.
-inline std::string matrix_name(const dims& batch, int64_t flat) {
-  if (batch.empty()) return "the matrix";
-  dims index = batch;
-  for (int axis = batch.rank() - 1; axis >= 0; flat /= batch[axis--]) {
-    index[axis] = flat % batch[axis];
-  }
-  return (std::ostringstream() << "matrix " << index << " of the batch " << batch).str();
-}
-
-inline void require_square(std::string_view operation, const dims& shape) {
-  if (shape.rank() < 2 || shape.back() != shape[shape.rank() - 2]) {
-    fail<shape_error>(operation, ": needs square matrices, but the shape is ", shape);
-  }
-}
 
 /// A finite, column-major copy of a stack of matrices, for a library to overwrite.
 template <class T>
@@ -194,9 +181,8 @@ class matrix_stack {
     const count_failures<T> on_host{{not_finite.data(), status.data()}, policy, nullptr};
     int64_t first = 0;
     while (!on_host.has_failed(first)) ++first;
-    fail<linalg_error>(operation_, ": ", matrix_name(batch(), first), " ",
-                       not_finite[first] != 0 ? "holds NaN or infinity" : failure,
-                       failures > 1 ? " (" + std::to_string(failures) + " fail in all)" : "");
+    refuse_matrix(operation_, batch(), first,
+                  not_finite[first] != 0 ? "holds NaN or infinity" : failure, failures);
   }
 
  private:

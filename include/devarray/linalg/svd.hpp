@@ -1,25 +1,15 @@
 // The singular value decomposition. It waits for the device, to check convergence.
 #pragma once
 
+#include <devarray/array/creation.hpp>
+#include <devarray/linalg/arguments.hpp>
+#include <devarray/linalg/results.hpp>
 #include <devarray/linalg/stack.hpp>
+#include <devarray/reduce/scaling.hpp>
+#include <devarray/shape/layouts.hpp>
 
-namespace devarray::linalg {
-
-/// What `svd` returns: `a = u @ diag(s) @ vh`.
-template <class T>
-struct svd_result {
-  device_array<T> u;
-  device_array<detail::real_t<T>> s;  ///< In decreasing order.
-  device_array<T> vh;
-};
-
-/// The options of `svd`.
-struct svd_options {
-  bool full_matrices = true;  ///< Whether `u` and `vh` are square, or only as large as `s` needs.
-  bool hermitian = false;     ///< Whether to read the lower triangle alone, as a Hermitian matrix.
-};
-
-}  // namespace devarray::linalg
+#include <cstdint>
+#include <string_view>
 
 namespace devarray::detail {
 
@@ -90,24 +80,3 @@ class singular_problem {
 };
 
 }  // namespace devarray::detail
-
-namespace devarray::linalg {
-
-/// The singular value decomposition of each matrix: `auto [u, s, vh] = svd(a)`.
-template <detail::array_like X>
-auto svd(const X& a, svd_options options = {}) {
-  using detail::singular_vectors;
-  return detail::singular_problem("svd", detail::readable_as<detail::solver_t<X>>(a),
-                                  options.hermitian)
-      .solve(options.full_matrices ? singular_vectors::full : singular_vectors::reduced);
-}
-
-/// The singular values alone, in decreasing order.
-template <detail::array_like X>
-auto svdvals(const X& a) {
-  return detail::singular_problem("svdvals", detail::readable_as<detail::solver_t<X>>(a))
-      .solve(detail::singular_vectors::none)
-      .s;
-}
-
-}  // namespace devarray::linalg

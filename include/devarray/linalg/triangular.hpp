@@ -1,35 +1,11 @@
 // The factorisations with a triangular factor: Cholesky's and QR.
 #pragma once
 
+#include <devarray/linalg/arguments.hpp>
+#include <devarray/linalg/results.hpp>
 #include <devarray/linalg/stack.hpp>
 
-namespace devarray::linalg {
-
-/// The options of `cholesky`.
-struct cholesky_options {
-  bool upper = false;  ///< Whether to read the upper triangle and return U, where `a = Uʰ U`.
-};
-
-/// The shapes that `qr` gives for m × n matrices, with k the lesser of m and n.
-enum class qr_mode : std::uint8_t {
-  reduced,   ///< Q is m × k and R is k × n.
-  complete,  ///< Q is m × m and R is m × n.
-  r,         ///< R is k × n, and Q is left empty.
-};
-
-/// The options of `qr`.
-struct qr_options {
-  qr_mode mode = qr_mode::reduced;
-};
-
-/// What `qr` returns.
-template <class T>
-struct qr_result {
-  device_array<T> q;  ///< With orthonormal columns.
-  device_array<T> r;  ///< Upper triangular.
-};
-
-}  // namespace devarray::linalg
+#include <algorithm>
 
 namespace devarray::detail {
 
@@ -97,20 +73,3 @@ linalg::qr_result<T> qr_factors(const device_view<const T>& a, linalg::qr_mode m
 }
 
 }  // namespace devarray::detail
-
-namespace devarray::linalg {
-
-/// The lower triangular L with `a = L Lʰ`. Only the lower triangle is read. A matrix that is not
-/// positive definite throws `linalg_error`, so this waits for the device.
-template <detail::array_like X>
-auto cholesky(const X& a, cholesky_options options = {}) {
-  return detail::cholesky_factors(detail::readable_as<detail::solver_t<X>>(a), options.upper);
-}
-
-/// The factors of `a = Q R`: `auto [q, r] = qr(a)`.
-template <detail::array_like X>
-auto qr(const X& a, qr_options options = {}) {
-  return detail::qr_factors(detail::readable_as<detail::solver_t<X>>(a), options.mode);
-}
-
-}  // namespace devarray::linalg

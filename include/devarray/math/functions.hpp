@@ -206,7 +206,7 @@ DEVARRAY_UNARY(log10, log10)
 DEVARRAY_UNARY(log1p, log1p)
 /// log(exp(a) + exp(b)), with no overflow midway.
 DEVARRAY_BINARY(logaddexp, logaddexp)
-/// The same in base 2.
+/// log2(2^a + 2^b), with no overflow midway.
 DEVARRAY_BINARY(logaddexp2, logaddexp2)
 
 // Trigonometry

@@ -1,9 +1,15 @@
 // Einstein summation: operands are contracted two at a time, through the matrix product.
 #pragma once
 
+#include <devarray/math/operands.hpp>
 #include <devarray/matmul/einsum_plan.hpp>
+#include <devarray/matmul/multiply.hpp>
+#include <devarray/matmul/product_plan.hpp>
 #include <devarray/matmul/products.hpp>
+#include <devarray/reduce/reducers.hpp>
+#include <devarray/scalar/exact.hpp>
 
+#include <concepts>
 #include <vector>
 
 namespace devarray::detail {
@@ -120,17 +126,3 @@ device_array<T> einsum_as(const einsum_equation& equation, const Xs&... operands
 }
 
 }  // namespace devarray::detail
-
-namespace devarray::inline DEVARRAY_ABI {
-
-/// Einstein summation with NumPy's subscripts, such as `einsum("bij,bjk->bik", a, b)`. The result
-/// is always a new array.
-template <detail::array_like First, detail::array_like... Rest>
-auto einsum(std::string_view subscripts, const First& first, const Rest&... rest) {
-  using T = detail::factor_t<First, Rest...>;
-  const std::array<dims, 1 + sizeof...(Rest)> shapes{first.shape(), rest.shape()...};
-  const detail::einsum_equation equation(subscripts, shapes);
-  return detail::einsum_as<T>(equation, first, rest...);
-}
-
-}  // namespace devarray::inline DEVARRAY_ABI

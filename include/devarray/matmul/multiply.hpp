@@ -1,71 +1,23 @@
 // The one matrix product that the others are built on: BLAS, or for integers a fused sum.
 #pragma once
 
-#include <devarray/array.hpp>
+#include <devarray/array/creation.hpp>
 #include <devarray/backend/gemm.hpp>
+#include <devarray/math/operands.hpp>
+#include <devarray/matmul/product_plan.hpp>
 #include <devarray/reduce/axes.hpp>
 #include <devarray/reduce/reducers.hpp>
+#include <devarray/scalar/exact.hpp>
 #include <devarray/scalar/ops/arithmetic.hpp>
 
-namespace devarray::inline DEVARRAY_ABI {
-
-/// The options of `matmul`.
-struct matmul_options {
-  bool tf32 = false;  ///< Whether a GPU may round `float` inputs to 10 bits for its tensor cores.
-};
-
-}  // namespace devarray::inline DEVARRAY_ABI
+#include <concepts>
+#include <string_view>
 
 namespace devarray::detail {
 
 /// The common type of the factors of a product.
 template <class... Xs>
 using factor_t = promote_t<value_type_t<Xs>...>;
-
-/// The axes of a shape from `first` up to `last`.
-inline dims part_of(const dims& shape, int first, int last) {
-  dims part;
-  for (int axis = first; axis < last; ++axis) part.push_back(shape[axis]);
-  return part;
-}
-
-inline dims joined(dims front, const dims& back) {
-  for (const int64_t extent : back) front.push_back(extent);
-  return front;
-}
-
-/// The shape of a stack of matrices without its last two axes.
-inline dims batch_of(const dims& shape) { return part_of(shape, 0, shape.rank() - 2); }
-
-template <stored X>
-const layout& layout_of(const X& x) {
-  return access::region_of(x).elements;
-}
-
-/// Other elements of the buffer that `x` is in.
-template <class T>
-device_view<const T> with_layout(const device_view<const T>& x, const layout& other) {
-  return view_of<const T>(access::region_of(x).with(other));
-}
-
-/// A contiguous copy as `T`, in which what repeats is still stored once.
-template <class T, class U>
-device_view<const T> packed_once(const device_view<const U>& x, const layout& distinct) {
-  const device_view<const T> copy = contiguous<T>(with_layout(x, distinct));
-  return with_layout(copy, broadcast_layout(layout_of(copy), x.shape()));
-}
-
-/// `x` as a view of `T`: itself if it can be.
-template <class T, array_like X>
-device_view<const T> readable_as(const X& x) {
-  if constexpr (std::same_as<T, value_type_t<X>>) {
-    return readable(x);
-  } else if constexpr (stored<X>) {
-    return packed_once<T>(readable(x), without_repeats(layout_of(x)));
-  } else {
-    return contiguous<T>(x);
-  }
-}
 
 /// The product of two values, for a sum that is to be a `T`. Floating ones are in double precision.
 template <class T, bool ConjugatesFirst = false>
@@ -76,36 +28,6 @@ struct term_op {
   DEVARRAY_FN term operator()(A a, B b) const {
     const auto first = convert<term>(a);
     return ops::multiply{}(ConjugatesFirst ? conjugated(first) : first, convert<term>(b));
-  }
-};
-
-/// The layouts of two factors as stacks of matrices, and the shapes of their product.
-struct product_shapes {
-  layout a;
-  layout b;
-  dims batch;
-  dims result;
-
-  product_shapes(std::string_view operation, const layout& left, const layout& right)
-      : a(left), b(right) {
-    const auto refuse = [&](const auto&... reason) {
-      fail<shape_error>(operation, ": cannot multiply ", left.shape, " by ", right.shape, ": ",
-                        reason...);
-    };
-    if (a.rank() == 0 || b.rank() == 0) refuse("for a 0-d array use *");
-    if (a.rank() == 1) a = {{1, a.shape[0]}, {0, a.strides[0]}, a.offset};
-    if (b.rank() == 1) b.add_axis(1, 0);
-    if (a.shape.back() != b.shape[b.rank() - 2]) {
-      refuse("the inner sizes ", a.shape.back(), " and ", b.shape[b.rank() - 2], " differ");
-    }
-    try {
-      batch = broadcast(batch_of(a.shape), batch_of(b.shape));
-    } catch (const shape_error&) {
-      refuse("the batches do not broadcast");
-    }
-    result = batch;
-    if (left.rank() > 1) result.push_back(a.shape[a.rank() - 2]);
-    if (right.rank() > 1) result.push_back(b.shape.back());
   }
 };
 
@@ -138,7 +60,8 @@ device_array<T> multiply_exactly(const gemm_plan& plan, const device_view<const 
                 with_layout(b, {shape, in_b, layout_of(b).offset})));
 }
 
-/// The product of two stacks that are not empty, in C order but in any shape.
+/// The product of two stacks that are not empty. Its elements are in C order, and the caller gives
+/// it its shape.
 template <class T>
 device_array<T> multiply_stacks(device_view<const T> a, device_view<const T> b, const dims& batch,
                                 bool tf32) {
@@ -168,7 +91,7 @@ device_array<T> multiply_stacks(device_view<const T> a, device_view<const T> b, 
 
 template <class T>
 device_array<T> matrix_product(std::string_view operation, const device_view<const T>& a,
-                               const device_view<const T>& b, matmul_options options = {}) {
+                               const device_view<const T>& b, bool tf32 = false) {
   static_assert(numeric<T>, "this element type has no arithmetic: use da::vectorize");
   if constexpr (!std::same_as<T, backend::gemm_t<T>>) {
     using wide = backend::gemm_t<T>;
@@ -179,22 +102,9 @@ device_array<T> matrix_product(std::string_view operation, const device_view<con
       return zeros<T>(shapes.result);
     }
     return multiply_stacks(with_layout(a, shapes.a), with_layout(b, shapes.b), shapes.batch,
-                           options.tf32 && std::same_as<real_t<T>, float>)
+                           tf32 && std::same_as<real_t<T>, float>)
         .reshape(shapes.result);
   }
 }
 
 }  // namespace devarray::detail
-
-namespace devarray::inline DEVARRAY_ABI {
-
-/// NumPy's `a @ b`. The last two axes are matrices and the others broadcast; a 1-d operand is a
-/// vector. Integers are exact, and 16-bit floats accumulate in `float`.
-template <detail::array_like A, detail::array_like B>
-auto matmul(const A& a, const B& b, matmul_options options = {}) {
-  using T = detail::factor_t<A, B>;
-  return detail::matrix_product("matmul", detail::readable_as<T>(a), detail::readable_as<T>(b),
-                                options);
-}
-
-}  // namespace devarray::inline DEVARRAY_ABI

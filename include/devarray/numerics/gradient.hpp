@@ -1,30 +1,43 @@
 // Derivatives by finite differences: central inside, and one-sided at the ends.
 #pragma once
 
-#include <devarray/math.hpp>
+#include <devarray/array/creation.hpp>
 #include <devarray/math/operands.hpp>
 #include <devarray/numerics/neighbours.hpp>
-#include <devarray/reduce/axes.hpp>
 #include <devarray/reduce/reducers.hpp>
+#include <devarray/scalar/exact.hpp>
+#include <devarray/scalar/ops/arithmetic.hpp>
+#include <devarray/shape/views.hpp>
 
 #include <array>
-#include <cstdint>
-
-namespace devarray {
-
-/// The options of `gradient`.
-struct gradient_options {
-  detail::named_only tag{};
-  dims axis{};             ///< The axis, or one for each result. All of them if left out.
-  integer edge_order = 1;  ///< The order of accuracy at the ends: 1 or 2.
-};
-
-}  // namespace devarray
+#include <concepts>
 
 namespace devarray::detail {
 
 template <class X>
-concept spacing = array_like<X> || real_scalar<X>;
+concept spacing_argument = array_like<X> || real_scalar<X>;
+
+inline void check_edge_order(const dims& shape, int axis, int64_t edge_order) {
+  if (edge_order != 1 && edge_order != 2) {
+    fail<value_error>("gradient: edge_order must be 1 or 2, not ", edge_order);
+  }
+  if (shape[axis] <= edge_order) {
+    fail<value_error>("gradient: axis ", axis, " of shape ", shape, " is too short for edge_order ",
+                      edge_order);
+  }
+}
+
+/// The axes of `count` derivatives: those given, or all.
+inline dims gradient_axes(const dims& shape, const dims& given, std::size_t count) {
+  const dims axes =
+      given.empty() ? all_axes(shape.rank()) : normalize_axes("gradient", given, shape.rank());
+  if (axes.size() != count) {
+    fail<shape_error>("gradient: asked for ", count, " of the ", axes.size(),
+                      " derivatives of shape ", shape, ": name the .axis, or call gradient<",
+                      axes.size(), ">");
+  }
+  return axes;
+}
 
 /// The slope of the line through two values that are `steps` gaps apart, in double precision.
 template <class T>
@@ -74,10 +87,10 @@ struct parabola_op {
 template <array_like Spacing>
 auto gaps_along(const Spacing& spacing, const dims& shape, int axis) {
   if (spacing.ndim() == 0) {
-    return laid_along(broadcast_to(view_as<double>(spacing), {shape[axis] - 1}), axis,
+    return laid_along(broadcast_to(readable_as<double>(spacing), {shape[axis] - 1}), axis,
                       shape.rank());
   }
-  const auto given = view_as<coordinate_t<value_type_t<Spacing>>>(spacing);
+  const auto given = readable_as<coordinate_t<value_type_t<Spacing>>>(spacing);
   if (given.shape() != dims{shape[axis]}) {
     fail<shape_error>("gradient: coordinates of shape ", given.shape(), " do not match axis ", axis,
                       " of shape ", shape);
@@ -90,13 +103,7 @@ device_array<mean_t<T>> gradient_along(const device_view<const T>& f, const Spac
                                        int64_t given_axis, int64_t edge_order) {
   const auto axis = static_cast<int>(given_axis);
   const int64_t n = f.shape(axis);
-  if (edge_order != 1 && edge_order != 2) {
-    fail<value_error>("gradient: edge_order must be 1 or 2, not ", edge_order);
-  }
-  if (n <= edge_order) {
-    fail<value_error>("gradient: axis ", axis, " of shape ", f.shape(),
-                      " is too short for edge_order ", edge_order);
-  }
+  check_edge_order(f.shape(), axis, edge_order);
   const auto part = [&](const auto& of, int64_t first, int64_t count) {
     if constexpr (array_like<decltype(of)>) {
       return trimmed(of, axis, first, of.shape(axis) - first - count);
@@ -141,51 +148,12 @@ device_array<mean_t<T>> gradient_along(const device_view<const T>& f, const Spac
 
 /// One derivative for each spacing.
 template <array_like X, class... Spacings>
-auto gradients_of(const X& x, const gradient_options& options, const Spacings&... spacings) {
-  const dims axes = options.axis.empty() ? all_axes(x.ndim())
-                                         : normalize_axes("gradient", options.axis, x.ndim());
-  if (axes.size() != sizeof...(Spacings)) {
-    fail<shape_error>("gradient: asked for ", sizeof...(Spacings), " of the ", axes.size(),
-                      " derivatives of shape ", x.shape(), ": name the .axis, or call gradient<",
-                      axes.size(), ">");
-  }
+auto gradients_of(const X& x, const dims& given_axes, int64_t edge_order,
+                  const Spacings&... spacings) {
+  const dims axes = gradient_axes(x.shape(), given_axes, sizeof...(Spacings));
   const auto f = readable(x);
   const int64_t* axis = axes.begin();
-  return std::array{gradient_along(f, spacings, *axis++, options.edge_order)...};
+  return std::array{gradient_along(f, spacings, *axis++, edge_order)...};
 }
 
 }  // namespace devarray::detail
-
-namespace devarray::inline DEVARRAY_ABI {
-
-/// The derivative along the only axis, or along `.axis`. The spacing is a number, a 0-d array, or
-/// the coordinates along the axis. For `Count` axes it gives so many arrays: `auto [gy, gx] =
-/// gradient<2>(image)`.
-template <std::size_t Count = 1, detail::array_like X, detail::spacing Spacing>
-auto gradient(const X& x, const Spacing& spacing, const gradient_options& options = {}) {
-  auto results = [&]<std::size_t... Index>(std::index_sequence<Index...>) {
-    return detail::gradients_of(x, options, (static_cast<void>(Index), spacing)...);
-  }(std::make_index_sequence<Count>{});
-  if constexpr (Count == 1) {
-    return std::move(results[0]);
-  } else {
-    return results;
-  }
-}
-template <std::size_t Count = 1, detail::array_like X>
-auto gradient(const X& x, const gradient_options& options = {}) {
-  return gradient<Count>(x, 1.0, options);
-}
-
-/// With a spacing for each of two or three axes: `auto [gy, gx] = gradient(image, dy, dx)`.
-template <detail::array_like X, detail::spacing A, detail::spacing B>
-auto gradient(const X& x, const A& first, const B& second, const gradient_options& options = {}) {
-  return detail::gradients_of(x, options, first, second);
-}
-template <detail::array_like X, detail::spacing A, detail::spacing B, detail::spacing C>
-auto gradient(const X& x, const A& first, const B& second, const C& third,
-              const gradient_options& options = {}) {
-  return detail::gradients_of(x, options, first, second, third);
-}
-
-}  // namespace devarray::inline DEVARRAY_ABI

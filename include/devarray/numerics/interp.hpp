@@ -1,28 +1,14 @@
 // Linear interpolation in a table.
 #pragma once
 
-#include <devarray/array/options.hpp>
-#include <devarray/math.hpp>
-#include <devarray/sort.hpp>
+#include <devarray/math/operands.hpp>
+#include <devarray/numerics/table_order.hpp>
+#include <devarray/scalar/exact.hpp>
+#include <devarray/scalar/search.hpp>
 
 #include <cmath>
+#include <limits>
 #include <optional>
-
-namespace devarray::inline DEVARRAY_ABI {
-
-/// The options of `interp` for results of type `T`.
-template <class T>
-struct interp_options {
-  std::optional<T> left{};   ///< The result before the first point, in place of its value.
-  std::optional<T> right{};  ///< The result after the last point.
-};
-
-/// The options with which `interp` wraps round.
-struct periodic_interp_options {
-  detail::any_real period;  ///< The period of the coordinates. Not zero.
-};
-
-}  // namespace devarray::inline DEVARRAY_ABI
 
 namespace devarray::detail {
 
@@ -56,7 +42,8 @@ struct interp_op {
   const Coordinate* xs;
   const T* ys;
   int64_t count;
-  interp_options<T> outside;
+  std::optional<T> left;  // The result before the first point, in place of its value.
+  std::optional<T> right;
 
   template <class Value>
   DEVARRAY_FN T operator()(Value value) const {
@@ -65,9 +52,9 @@ struct interp_op {
     if (is_nan(x)) return convert<T>(x);
     const int64_t i = search_op<Coordinate>{xs, count, true}(x)-1;
     if (i < 0 && is_nan(xs[0])) return convert<T>(xs[0]);
-    if (i < 0) return outside.left ? *outside.left : ys[0];
+    if (i < 0) return left ? *left : ys[0];
     if (!less_by_value(xs[i], x)) return ys[i];
-    if (i == count - 1) return outside.right ? *outside.right : ys[i];
+    if (i == count - 1) return right ? *right : ys[i];
     if constexpr (complex_number<T>) {
       return {on_line(x, xs[i], xs[i + 1], ys[i].real(), ys[i + 1].real()),
               on_line(x, xs[i], xs[i + 1], ys[i].imag(), ys[i + 1].imag())};
@@ -111,41 +98,33 @@ inline void check_table(const dims& xs, const dims& ys) {
   if (xs[0] == 0) fail<value_error>("interp: there are no points to interpolate between");
 }
 
-}  // namespace devarray::detail
-
-namespace devarray::inline DEVARRAY_ABI {
-
-/// The values at `x`, an array or a scalar, on straight lines through the points (`xp`, `fp`), in
-/// double precision. As in NumPy, `xp` must increase and is not checked.
-template <class X, detail::array_like Xp, detail::array_like Fp>
-auto interp(const X& x, const Xp& xp, const Fp& fp,
-            const interp_options<detail::interp_t<Fp>>& options = {}) {
-  using namespace detail;
+template <class X, array_like Xp, array_like Fp>
+auto interpolated(const X& x, const Xp& xp, const Fp& fp, std::optional<interp_t<Fp>> left = {},
+                  std::optional<interp_t<Fp>> right = {}) {
   using T = interp_t<Fp>;
   check_table(xp.shape(), fp.shape());
   using coordinate = coordinate_t<value_type_t<Xp>>;
   const auto xs = contiguous<coordinate>(xp);
   const auto ys = contiguous<T>(fp);
-  return fuse(interp_op<T, coordinate>{read_pointer(xs), read_pointer(ys), xs.size(), options},
+  return fuse(interp_op<T, coordinate>{read_pointer(xs), read_pointer(ys), xs.size(), left, right},
               array_or_scalar(x))
       .eval();
 }
 
-/// With `.period`, coordinates are angles of that period, and `xp` may be in any order.
-template <class X, detail::array_like Xp, detail::array_like Fp>
-auto interp(const X& x, const Xp& xp, const Fp& fp, const periodic_interp_options& options) {
-  using namespace detail;
+template <class X, array_like Xp, array_like Fp>
+auto interpolated_periodically(const X& x, const Xp& xp, const Fp& fp, double period) {
   using T = interp_t<Fp>;
   check_table(xp.shape(), fp.shape());
-  const double period = std::fabs(options.period.value);
+
   if (period == 0) fail<value_error>("interp: the period cannot be zero");
   const auto xs = fuse(phase_op{period}, xp).eval();
   const auto ys = contiguous<T>(fp);
-  const auto order = argsort(xs);
+  const auto order = table_order(xs);
   const auto rows = flat_indices({xs.size() + 2});
-  return interp(fuse(phase_op{period}, array_or_scalar(x)),
-                fuse(wrapped_column_op<double>{xs.data(), order.data(), xs.size(), period}, rows),
-                fuse(wrapped_column_op<T>{read_pointer(ys), order.data(), xs.size(), 0}, rows));
+  return interpolated(
+      fuse(phase_op{period}, array_or_scalar(x)),
+      fuse(wrapped_column_op<double>{xs.data(), order.data(), xs.size(), period}, rows),
+      fuse(wrapped_column_op<T>{read_pointer(ys), order.data(), xs.size(), 0}, rows));
 }
 
-}  // namespace devarray::inline DEVARRAY_ABI
+}  // namespace devarray::detail

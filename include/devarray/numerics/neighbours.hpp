@@ -1,7 +1,6 @@
 // Shifted views along one axis, which pair each element with its neighbours.
 #pragma once
 
-#include <devarray/array/elementwise.hpp>
 #include <devarray/array/views.hpp>
 #include <devarray/shape/layouts.hpp>
 
@@ -20,24 +19,6 @@ device_view<T> trimmed(const device_view<T>& x, int axis, int64_t front, int64_t
 template <class Op, class T>
 auto of_neighbours(Op op, const device_view<const T>& x, int axis) {
   return fuse(op, trimmed(x, axis, 1, 0), trimmed(x, axis, 0, 1));
-}
-
-/// Values with one axis, turned so that it is `axis` of `rank`.
-template <class T>
-device_view<const T> laid_along(const device_view<const T>& line, int axis, int rank) {
-  dims shape = dims::filled(rank, 1);
-  shape[axis] = line.size();
-  return line.reshape(shape);
-}
-
-/// `x` as a view of `T`s. It is copied only if it is an expression or has another type.
-template <class T, array_like X>
-device_view<const T> view_as(const X& x) {
-  if constexpr (std::same_as<T, value_type_t<X>>) {
-    return x;
-  } else {
-    return cast_to<T>(x);
-  }
 }
 
 }  // namespace devarray::detail

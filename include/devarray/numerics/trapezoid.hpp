@@ -1,10 +1,13 @@
 // Integrals by the trapezoidal rule.
 #pragma once
 
-#include <devarray/array/options.hpp>
+#include <devarray/array/elementwise.hpp>
 #include <devarray/math/operands.hpp>
 #include <devarray/numerics/neighbours.hpp>
-#include <devarray/reduce.hpp>
+#include <devarray/reduce/axes.hpp>
+#include <devarray/reduce/reducers.hpp>
+#include <devarray/scalar/exact.hpp>
+#include <devarray/shape/views.hpp>
 
 namespace devarray::detail {
 
@@ -24,24 +27,10 @@ struct trapezoid_op {
   }
 };
 
-}  // namespace devarray::detail
-
-namespace devarray::inline DEVARRAY_ABI {
-
-/// The options of `trapezoid`.
-struct trapezoid_options {
-  detail::named_only tag{};
-  detail::any_real dx = 1;  ///< The spacing, where there are no coordinates.
-  integer axis = -1;        ///< The axis to integrate along.
-};
-
-/// The integral of `y` along an axis. `x` holds the coordinates, along that axis alone or for every
-/// value; with `_` for it, they are `dx` apart. Integers give `double`.
-template <detail::array_like Y, class X, detail::math_operand Step>
-  requires detail::array_like<X> || std::same_as<X, all_t>
-auto trapezoid(const Y& y, [[maybe_unused]] const X& x, [[maybe_unused]] const Step& dx,
-               integer axis = -1) {
-  using namespace detail;
+/// `x` is the coordinates, or `_` if the values are `dx` apart.
+template <array_like Y, class X, class Step>
+auto area_under(const Y& y, [[maybe_unused]] const X& x, [[maybe_unused]] const Step& dx,
+                int64_t axis) {
   using T = common_t<promotion::to_double, Y, std::conditional_t<array_like<X>, X, Step>>;
   const int along = normalize_axis("trapezoid", axis, y.ndim());
   const auto values = readable(y);
@@ -63,14 +52,4 @@ auto trapezoid(const Y& y, [[maybe_unused]] const X& x, [[maybe_unused]] const S
   }
 }
 
-/// The same with named options: `trapezoid(y, {.dx = 0.1})`, `trapezoid(y, x, {.axis = 0})`.
-template <detail::array_like Y>
-auto trapezoid(const Y& y, const trapezoid_options& options = {}) {
-  return trapezoid(y, _, options.dx.value, options.axis);
-}
-template <detail::array_like Y, detail::array_like X>
-auto trapezoid(const Y& y, const X& x, const trapezoid_options& options = {}) {
-  return trapezoid(y, x, options.dx.value, options.axis);
-}
-
-}  // namespace devarray::inline DEVARRAY_ABI
+}  // namespace devarray::detail

@@ -2,8 +2,10 @@
 #pragma once
 
 #include <devarray/reduce/totals.hpp>
-#include <devarray/scalar/dtype.hpp>
+#include <devarray/scalar/exact.hpp>
 
+#include <cmath>
+#include <concepts>
 #include <cstdint>
 #include <limits>
 
@@ -54,7 +56,7 @@ struct wide_sum_reducer : sum_reducer<T> {
   }
 };
 
-/// A mean as `Result`, which may also be the type that it has.
+/// A mean converted to `Result`. An `exact_real` stays exact if that is what is asked for.
 template <class Result, class Centre>
 DEVARRAY_FN Result rounded_mean(Centre mean) {
   if constexpr (std::same_as<Result, Centre>) {
@@ -158,7 +160,7 @@ struct truth_reducer : converting_reducer<bool, std::uint8_t> {
 
 enum class extreme : std::uint8_t { least, greatest };
 
-/// The value that loses to every other.
+/// The identity of `min` or `max`: the value that is no more extreme than any other.
 template <extreme Wanted, class T>
 DEVARRAY_FN T weakest() {
   if constexpr (complex_number<T>) {
@@ -222,5 +224,10 @@ struct extreme_index_reducer {
   }
   DEVARRAY_FN result_type finish(accumulator winner) const { return winner.index; }
 };
+
+template <class T>
+DEVARRAY_FN T not_a_number() {
+  return convert<T>(std::numeric_limits<float>::quiet_NaN());
+}
 
 }  // namespace devarray::detail

@@ -1,7 +1,7 @@
 // Reducing with a user's own operator.
 #pragma once
 
-#include <devarray/math/vectorize.hpp>
+#include <devarray/math/user_function.hpp>
 #include <devarray/reduce/axes.hpp>
 
 namespace devarray::detail {
@@ -41,29 +41,16 @@ struct user_reducer {
   DEVARRAY_FN T finish(const T& total) const { return total; }
 };
 
-}  // namespace devarray::detail
-
-namespace devarray::inline DEVARRAY_ABI {
-
-/// Combines the elements with `op`, a `DEVARRAY_FN` function object or `vectorize<f>()` that takes
-/// two elements and returns one. They are regrouped and reordered, so `op` must associate and
-/// commute, and `identity`, which is used any number of times, must change nothing.
-template <detail::array_like X, class Op, class Identity>
-auto reduce(const X& x, Op op, const Identity& identity, const axis_list& axes,
-            reduce_options options = {}) {
-  using T = detail::value_type_t<X>;
-  using checked = decltype(detail::user_operator(op));
-  if constexpr (detail::require_operator<T, checked>()) {
-    const detail::user_reducer<T, checked> reducer{detail::user_operator(op),
-                                                   detail::checked_scalar<T>(identity)};
-    return detail::reduction("reduce", x.shape(), axes, options.keepdims).run(reducer, x);
+template <array_like X, class Op, class Identity>
+auto reduce_by_operator(const reduction& over, const X& x, Op op, const Identity& identity) {
+  using T = value_type_t<X>;
+  using checked = decltype(user_operator(op));
+  if constexpr (require_operator<T, checked>()) {
+    const user_reducer<T, checked> reducer{user_operator(op), checked_scalar<T>(identity)};
+    return over.run(reducer, x);
   } else {
     return device_array<T>();
   }
 }
-template <detail::array_like X, class Op, class Identity>
-auto reduce(const X& x, Op op, const Identity& identity, reduce_options options = {}) {
-  return devarray::reduce(x, op, identity, _, options);
-}
 
-}  // namespace devarray::inline DEVARRAY_ABI
+}  // namespace devarray::detail

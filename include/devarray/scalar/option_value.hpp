@@ -19,8 +19,8 @@ inline std::string cpp_name(dtype type) {
 
 /// The error for an option that does not fit the type `result`, but would fit `wider`.
 template <class What>
-[[noreturn]] void refuse_narrowing(std::string_view operation, const What& what, dtype result,
-                                   dtype wider) {
+[[noreturn]] void refuse_option(std::string_view operation, const What& what, dtype result,
+                                dtype wider) {
   fail<value_error>(operation, ": ", what, " does not fit ", dtype_name(result),
                     ": name a wider result, as in ", operation, "<", cpp_name(wider), ">(...)");
 }
@@ -46,7 +46,7 @@ T option_value(std::string_view operation, S value) {
   if (!suits<T>(value)) {
     constexpr dtype common = promote({dtype_of<T>(), dtype_of<S>()});
     const bool only_uint64 = std::unsigned_integral<S> && long_integer<S> && std::integral<T>;
-    refuse_narrowing(operation, +value, dtype_of<T>(), only_uint64 ? dtype_of<S>() : common);
+    refuse_option(operation, +value, dtype_of<T>(), only_uint64 ? dtype_of<S>() : common);
   }
   return convert<T>(value);
 }

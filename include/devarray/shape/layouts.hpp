@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <string_view>
-#include <utility>
 
 namespace devarray::detail {
 
@@ -145,6 +144,19 @@ inline layout sliding_windows(layout of, const dims& window, const dims& axes) {
   }
   checked_size(of.shape);
   return of;
+}
+
+/// The size of the square matrix whose diagonal `k` is a vector of this shape.
+inline int64_t side_for_diagonal(const dims& vector, int64_t k) {
+  if (vector.rank() != 1) {
+    fail<shape_error>("diag: needs a vector or a matrix, but the shape is ", vector);
+  }
+  int64_t side = 0;
+  if (k < 0 ? __builtin_sub_overflow(vector[0], k, &side)
+            : __builtin_add_overflow(vector[0], k, &side)) {
+    fail<shape_error>("diag: no matrix is large enough for diagonal ", k);
+  }
+  return side;
 }
 
 }  // namespace devarray::detail

@@ -3,7 +3,8 @@
 
 #include <devarray/fft/functions.hpp>
 #include <devarray/reduce.hpp>
-#include <devarray/shape/rearrange.hpp>
+#include <devarray/shape/dimensions.hpp>
+#include <devarray/shape/rearranging.hpp>
 #include <devarray/signal/direct_convolution.hpp>
 
 namespace devarray::signal {

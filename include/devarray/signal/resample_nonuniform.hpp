@@ -3,7 +3,7 @@
 
 #include <devarray/kernel/for_each.hpp>
 #include <devarray/reduce.hpp>
-#include <devarray/sort/search.hpp>
+#include <devarray/scalar/search.hpp>
 
 #include <cmath>
 #include <numbers>

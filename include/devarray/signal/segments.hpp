@@ -3,7 +3,7 @@
 
 #include <devarray/fft/functions.hpp>
 #include <devarray/reduce.hpp>
-#include <devarray/shape/rearrange.hpp>
+#include <devarray/shape/dimensions.hpp>
 #include <devarray/signal/windows.hpp>
 
 namespace devarray::signal {

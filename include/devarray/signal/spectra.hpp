@@ -1,9 +1,9 @@
 // Spectra over time, and their average: stft, spectrogram and welch.
 #pragma once
 
-#include <devarray/numerics/differences.hpp>
+#include <devarray/numerics/functions.hpp>
 #include <devarray/signal/segments.hpp>
-#include <devarray/statistics/quantile.hpp>
+#include <devarray/statistics/order_statistics.hpp>
 
 #include <tuple>
 

@@ -13,17 +13,21 @@ namespace devarray::detail {
 template <class T>
 using element_bits_t = type_of<kind::unsigned_integer, sizeof(T)>;
 
-/// Bytes widen: sorting is compiled for three sizes of key, not four.
+/// One-byte elements get 16-bit keys, so that sorting is compiled for three sizes of key, not four.
 template <class Bits>
 using sort_key_t = std::conditional_t<sizeof(Bits) == 1, std::uint16_t, Bits>;
 
 /// From an element's bits to its key. NaN comes last in either direction.
 template <class Bits>
 struct to_key_op {
-  Bits flipped = 0;    // The sign, and to descend all the bits of an integer but none of a float.
-  Bits magnitude = 0;  // Of a float. It is inverted in those that sort before zero.
+  // The bits to invert. Ascending, that is the sign. Descending, it is all other bits of an
+  // integer, and none of a float.
+  Bits flipped = 0;
+  Bits magnitude =
+      0;  // A float's bits but the sign. They are inverted in those that sort before zero.
   Bits infinity = 0;
-  bool joins_equals = false;  // One key for both zeros and one for all NaNs: there is no way back.
+  // Whether both zeros share a key, and all NaNs too. Such a key cannot be turned back into bits.
+  bool joins_equals = false;
 
   /// The NaNs that would sort first. Subtracting their number wraps them round to the end.
   DEVARRAY_FN Bits leading_nans() const { return static_cast<Bits>(magnitude - infinity); }

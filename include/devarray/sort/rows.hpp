@@ -1,7 +1,7 @@
 // Sorting along an axis: it is moved last, and the rows of keys go to the back end.
 #pragma once
 
-#include <devarray/array.hpp>
+#include <devarray/array/views.hpp>
 #include <devarray/backend/sort.hpp>
 #include <devarray/scan/along.hpp>
 #include <devarray/sort/keys.hpp>
@@ -72,7 +72,7 @@ region reordered(const region& rows, const region& order) {
   return evaluate(apply_lazily(read, to_lazy(positions(starts)), lazy_input<int64_t>(order)));
 }
 
-/// The indices that sort each contiguous row of keys stably. Spoils the keys.
+/// The indices that sort each contiguous row of keys stably. It overwrites the keys.
 template <class Key>
 region order_of_keys(const region& keys) {
   region order = allocate_region(keys.shape(), sizeof(int64_t));
@@ -94,7 +94,7 @@ region order_of_keys(const region& keys, const region* earlier) {
   return reordered<index>(*earlier, order_of_keys<Key>(reordered<Key>(keys, *earlier)));
 }
 
-/// The indices that sort each row stably. `earlier` is none, or a pointer as above.
+/// The indices that sort each row stably. `earlier` is left out, or points to the order for ties.
 template <class T, class... Earlier>
 region order_of_rows(const region& rows, bool descending, Earlier... earlier) {
   using bits = element_bits_t<real_t<T>>;

@@ -1,15 +1,20 @@
 // The edges of bins, finding a value's bin, and the one way to the histogram primitive.
 #pragma once
 
-#include <devarray/array/options.hpp>
+#include <devarray/array/creation.hpp>
 #include <devarray/backend/bins.hpp>
-#include <devarray/reduce.hpp>
-#include <devarray/sort/search.hpp>
+#include <devarray/reduce/extremes.hpp>
+#include <devarray/reduce/reducers.hpp>
+#include <devarray/scalar/exact.hpp>
+#include <devarray/scalar/search.hpp>
 #include <devarray/statistics/reducers.hpp>
 
 #include <algorithm>
 #include <cmath>
+#include <concepts>
+#include <limits>
 #include <optional>
+#include <string_view>
 
 namespace devarray::detail {
 
@@ -26,12 +31,6 @@ auto totals_by_bin(const dims& bins, const Samples& samples, int64_t count,
     backend::add_to_bins(samples, weight_of, count, totals.data(), totals.size());
   }
   return totals;
-}
-
-/// Waits for the device. `x` is not empty.
-template <class T>
-auto extremes_of(const device_view<const T>& x) {
-  return reduction("min", x.shape(), _).run(extremes_reducer<T>{}, x).item();
 }
 
 /// Whether the values rise anywhere, and whether they fall anywhere.
@@ -83,6 +82,14 @@ struct bin_range {
   bin_range() = default;
   bin_range(end first, end last) : ends({first, last}) {}
 };
+
+inline void check_bin_range(std::string_view operation, const extremes<exact_real>& ends) {
+  if (!is_finite(ends.least.nearest) || !is_finite(ends.greatest.nearest) ||
+      less_by_value(ends.greatest, ends.least)) {
+    fail<value_error>(operation, ": the range from ", ends.least.nearest, " to ",
+                      ends.greatest.nearest, " must be finite and in order");
+  }
+}
 
 /// NumPy's `linspace` as an `Edge`. For a range found from data it rounds each step as `Data`.
 template <class Edge, class Data>
@@ -180,14 +187,10 @@ binning<Edge> equal_bins(std::string_view operation, const device_view<const T>&
   equal_edges_op<Edge, Data> edge{!range.ends && values.size() > 0, count};
   extremes<exact_real> ends = range.ends.value_or(extremes<exact_real>{{0, 0}, {1, 0}});
   if (edge.is_from_data) {
-    const auto found = extremes_of(values);
+    const auto found = extremes_of(operation, values);
     ends = {to_exact(found.least), to_exact(found.greatest)};
   }
-  if (!is_finite(ends.least.nearest) || !is_finite(ends.greatest.nearest) ||
-      less_by_value(ends.greatest, ends.least)) {
-    fail<value_error>(operation, ": the range from ", ends.least.nearest, " to ",
-                      ends.greatest.nearest, " must be finite and in order");
-  }
+  check_bin_range(operation, ends);
   edge.span(ends);
   binning<Edge> bins{fuse(edge, flat_indices({count + 1})), edge.last - edge.first};
   if (less_by_value(ends.least, ends.greatest)) bins.range = ends;

@@ -1,38 +1,25 @@
-// Covariance and correlation matrices. They call `matmul`, and so need its library.
+// Covariance and correlation matrices, as products of centred rows.
 #pragma once
 
+#include <devarray/array/compound.hpp>
+#include <devarray/array/elementwise.hpp>
 #include <devarray/array/options.hpp>
-#include <devarray/matmul.hpp>
-#include <devarray/reduce.hpp>
+#include <devarray/math/operands.hpp>
+#include <devarray/matmul/functions.hpp>
+#include <devarray/reduce/functions.hpp>
 #include <devarray/reduce/scaling.hpp>
-#include <devarray/shape/join.hpp>
-#include <devarray/shape/rearrange.hpp>
+#include <devarray/scalar/exact.hpp>
+#include <devarray/shape/dimensions.hpp>
+#include <devarray/shape/joining.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
-#include <optional>
-
-namespace devarray::inline DEVARRAY_ABI {
-
-/// The options of `cov`. Checking weights waits for the device.
-struct cov_options {
-  bool rowvar = true;  ///< Whether each row is a variable, or each column.
-  bool bias = false;   ///< Whether to divide by the number of observations, not one less.
-  std::optional<int64_t> ddof{};  ///< What to take off that number, in place of `bias`.
-  detail::real_array fweights{};  ///< How many times each observation occurs.
-  detail::real_array aweights{};  ///< How much each observation counts.
-};
-
-/// The options of `corrcoef`.
-struct corrcoef_options {
-  bool rowvar = true;  ///< Whether each row is a variable, or each column.
-};
-
-}  // namespace devarray::inline DEVARRAY_ABI
 
 namespace devarray::detail {
 
-/// The weight of each observation, and the reducer of their indices to what `cov` must know.
+/// Called with an observation's index, it gives the weight. As a reducer of all the indices, it
+/// gives the totals that `cov` needs, and counts the weights that are not allowed.
 struct observation_weights {
   struct accumulator {
     double sum;
@@ -99,39 +86,49 @@ struct scaled_covariance {
   }
 };
 
-template <class T>
-scaled_covariance<T> covariance_of(const device_view<const T>& rows, const cov_options& options) {
-  const int64_t count = rows.shape(1);
-  options.fweights.require_shape("cov", {count});
-  options.aweights.require_shape("cov", {count});
-  dependent_t<observation_weights, T> weight_of{options.fweights.reader(),
-                                                options.aweights.reader()};
-  if (options.aweights) {
-    weight_of.importance_exponent =
-        scale_exponents(fuse(weight_of.importance, flat_indices({count})), _).item();
-  }
-  const bool is_weighted = options.fweights || options.aweights;
-  observation_weights::result_type totals{static_cast<double>(count), static_cast<double>(count),
-                                          0};
-  if (is_weighted) {
-    totals = reduction("cov", {count}, _).run(weight_of, flat_indices({count})).item();
-    if (totals.faults > 0) {
-      fail<value_error>("cov: ", totals.faults,
-                        " weights are negative, or are fweights and not whole");
-    }
-    if (totals.sum == 0) fail<value_error>("cov: the weights sum to zero");
-  }
-  const auto ddof = static_cast<double>(options.ddof.value_or(options.bias ? 0 : 1));
-  const double freedom = totals.sum - (ddof * (totals.sum_by_importance / totals.sum));
-
-  const auto weights = fuse(weight_of, flat_indices({count}));
+/// `weights` are none, or one for each observation, and `total` is their sum.
+template <class T, class... Weights>
+scaled_covariance<T> centred_products(const device_view<const T>& rows, double total,
+                                      double freedom, const Weights&... weights) {
   device_array<int> exponents = scale_exponents(rows, 1);
   device_array<T> centred = fuse(scale_down_op{}, rows, exponents);
-  centred -= sum(centred * weights, 1, keepdims) / totals.sum;
+  centred -= sum((centred * ... * weights), 1, keepdims) / total;
   device_view<const T> weighted = centred;
-  if (is_weighted || complex_number<T>) weighted = device_view<const T>(conj(centred) * weights);
+  if constexpr (sizeof...(Weights) > 0 || complex_number<T>) {
+    weighted = device_view<const T>((elementwise(ops::conj{}, centred) * ... * weights));
+  }
   return {matmul(centred, weighted.transpose()) * (1 / std::max(freedom, 0.0)),
           std::move(exponents)};
+}
+
+template <class T>
+scaled_covariance<T> covariance_of(const device_view<const T>& rows, int64_t ddof = 1) {
+  const auto count = static_cast<double>(rows.shape(1));
+  return centred_products(rows, count, count - static_cast<double>(ddof));
+}
+
+/// With weights, it waits for the device to check them.
+template <class T>
+scaled_covariance<T> covariance_of(const device_view<const T>& rows, int64_t ddof,
+                                   const real_array& frequencies, const real_array& importances) {
+  if (!frequencies && !importances) return covariance_of(rows, ddof);
+  const dims shape{rows.shape(1)};
+  frequencies.require_shape("cov", shape);
+  importances.require_shape("cov", shape);
+  dependent_t<observation_weights, T> weight_of{frequencies.reader(), importances.reader()};
+  if (importances) {
+    weight_of.importance_exponent =
+        scale_exponents(fuse(weight_of.importance, flat_indices(shape)), _).item();
+  }
+  const auto totals = reduction("cov", shape, _).run(weight_of, flat_indices(shape)).item();
+  if (totals.faults > 0) {
+    fail<value_error>("cov: ", totals.faults,
+                      " weights are negative, or are fweights and not whole");
+  }
+  if (totals.sum == 0) fail<value_error>("cov: the weights sum to zero");
+  const double freedom =
+      totals.sum - (static_cast<double>(ddof) * (totals.sum_by_importance / totals.sum));
+  return centred_products(rows, totals.sum, freedom, fuse(weight_of, flat_indices(shape)));
 }
 
 /// The variables of `x` and then those of `y`.
@@ -156,39 +153,10 @@ struct correlation_op {
 
 template <class T>
 device_array<T> correlation_of(const device_view<const T>& rows) {
-  const scaled_covariance<T> covariance = covariance_of(rows, {});
+  const scaled_covariance<T> covariance = covariance_of(rows);
   const auto variances = diagonal(covariance.matrix);
   return fuse(correlation_op{}, covariance.matrix, variances(_, newaxis), variances)
       .reshape(covariance.result_shape());
 }
 
 }  // namespace devarray::detail
-
-namespace devarray::inline DEVARRAY_ABI {
-
-/// The covariance of each variable with each, in double precision. For one variable it is 0-d.
-template <detail::array_like X>
-auto cov(const X& x, const cov_options& options = {}) {
-  using T = detail::covariance_t<X>;
-  return detail::covariance_of(detail::variables_of<T>(x, options.rowvar), options).unscaled();
-}
-
-/// The same for the variables of `x` and then those of `y`.
-template <detail::array_like X, detail::array_like Y>
-auto cov(const X& x, const Y& y, const cov_options& options = {}) {
-  using T = detail::covariance_t<X, Y>;
-  return detail::covariance_of(detail::variables_of<T>(x, y, options.rowvar), options).unscaled();
-}
-
-/// Pearson's correlation of each variable with each.
-template <detail::array_like X>
-auto corrcoef(const X& x, corrcoef_options options = {}) {
-  return detail::correlation_of(detail::variables_of<detail::covariance_t<X>>(x, options.rowvar));
-}
-template <detail::array_like X, detail::array_like Y>
-auto corrcoef(const X& x, const Y& y, corrcoef_options options = {}) {
-  return detail::correlation_of(
-      detail::variables_of<detail::covariance_t<X, Y>>(x, y, options.rowvar));
-}
-
-}  // namespace devarray::inline DEVARRAY_ABI

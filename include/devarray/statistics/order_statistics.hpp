@@ -1,141 +1,111 @@
-// The median and the quantiles of one sorted row.
+// Ranges, medians, quantiles and percentiles over any axes. All but `ptp` sort a copy of the
+// values.
 #pragma once
 
-#include <devarray/scalar/ops/arithmetic.hpp>
+#include <devarray/statistics/quantile.hpp>
+#include <devarray/statistics/quantile_options.hpp>
 #include <devarray/statistics/reducers.hpp>
+#include <devarray/statistics/sorted_row.hpp>
 
-#include <cmath>
-#include <cstdint>
+#include <concepts>
+#include <initializer_list>
 
-namespace devarray {
+namespace devarray::inline DEVARRAY_ABI {
 
-/// NumPy's estimates of a quantile that lies between two values.
-enum class quantile_method : std::uint8_t {
-  linear,
-  lower,
-  higher,
-  nearest,
-  midpoint,
-  inverted_cdf,
-  averaged_inverted_cdf,
-  closest_observation,
-  interpolated_inverted_cdf,
-  hazen,
-  weibull,
-  median_unbiased,
-  normal_unbiased,
-};
-
-}  // namespace devarray
-
-namespace devarray::detail {
-
-enum class nan_policy : std::uint8_t { propagate, skip };
-
-/// Sorted rows, one after another.
-template <class T>
-struct sorted_table {
-  const T* values;
-  int64_t length;
-  nan_policy nans;
-
-  /// How many of a row's values count: none if the result is to be NaN.
-  DEVARRAY_FN int64_t usable(const T* row) const {
-    if (length == 0 || !is_nan(row[length - 1])) return length;
-    int64_t count = 0;
-    for (int64_t left = nans == nan_policy::skip ? length : 0; left > 0; left /= 2) {
-      if (!is_nan(row[count + (left / 2)])) count += left - (left / 2);
-    }
-    return count;
-  }
-};
-
-template <class T>
-struct median_op {
-  using result = mean_t<T>;
-  sorted_table<T> table;
-
-  DEVARRAY_FN result operator()(int64_t row_start) const {
-    if (table.length == 0) return convert<result>(wide_t<T>{} * not_a_number<double>());
-    const T* const row = table.values + row_start;
-    const int64_t count = table.usable(row);
-    if (count == 0) return convert<result>(row[table.length - 1]);
-    return convert<result>(halfway(row[(count - 1) / 2], row[count / 2]));
-  }
-};
-
-/// The place of quantile `q` among `n` sorted values, counted from 0. A fraction interpolates.
-/// Each step rounds as NumPy's does, since the discrete methods jump where a place is whole.
-DEVARRAY_FN inline double quantile_place(quantile_method method, double n, double q) {
-  const double among_gaps = rounded_multiply(n - 1, q);
-  const double among_values = rounded_multiply(n, q);
-  double alpha = 0;
-  double beta = 0;
-  switch (method) {
-    case quantile_method::linear:
-      return among_gaps;
-    case quantile_method::lower:
-      return std::floor(among_gaps);
-    case quantile_method::higher:
-      return std::ceil(among_gaps);
-    case quantile_method::nearest:
-      return std::rint(among_gaps);
-    case quantile_method::midpoint:
-      return (std::floor(among_gaps) + std::ceil(among_gaps)) / 2;
-    case quantile_method::inverted_cdf:
-      return std::ceil(among_values) - 1;
-    case quantile_method::averaged_inverted_cdf:
-      return (std::ceil(among_values) - 1 + std::floor(among_values)) / 2;
-    case quantile_method::closest_observation:
-      return std::rint(among_values) - 1;
-    case quantile_method::interpolated_inverted_cdf:
-      beta = 1;
-      break;
-    case quantile_method::hazen:
-      alpha = beta = 0.5;
-      break;
-    case quantile_method::weibull:
-      break;
-    case quantile_method::median_unbiased:
-      alpha = beta = 1.0 / 3;
-      break;
-    case quantile_method::normal_unbiased:
-      alpha = beta = 0.375;
-      break;
-  }
-  return among_values + (alpha + rounded_multiply(q, 1 - alpha - beta)) - 1;
+/// The greatest value less the least, in one pass. Integers wrap. Of nothing, a `value_error`.
+template <array_like X, detail::axes_argument Axes = detail::braced_axes>
+auto ptp(const X& x, const Axes& axes, reduce_options options = {}) {
+  using T = value_type_t<X>;
+  static_assert(!std::same_as<T, bool>, "ptp takes no bool: convert with .astype<int>() first");
+  const detail::reduction over("ptp", x.shape(), axes, options.keepdims);
+  over.require_elements();
+  return over.run(detail::ptp_reducer<T>{}, x);
+}
+template <array_like X>
+auto ptp(const X& x, reduce_options options = {}) {
+  return ptp(x, _, options);
 }
 
-/// Whether a method always gives one of the values.
-constexpr bool picks_a_value(quantile_method method) {
-  return method == quantile_method::lower || method == quantile_method::higher ||
-         method == quantile_method::nearest || method == quantile_method::inverted_cdf ||
-         method == quantile_method::closest_observation;
+/// The middle value, or the mean of the middle two. NaN if any value is, or if there are none.
+template <array_like X, detail::axes_argument Axes = detail::braced_axes>
+auto median(const X& x, const Axes& axes, reduce_options options = {}) {
+  return detail::median_of(x, {"median", x.shape(), axes, options.keepdims},
+                           detail::nan_policy::propagate);
+}
+template <array_like X>
+auto median(const X& x, reduce_options options = {}) {
+  return median(x, _, options);
 }
 
-template <class T, class Result>
-struct quantile_op {
-  sorted_table<T> table;
-  quantile_method method;
-  double whole;  // 1 for quantiles and 100 for percentiles.
+/// The median of the values that are not NaN.
+template <array_like X, detail::axes_argument Axes = detail::braced_axes>
+auto nanmedian(const X& x, const Axes& axes, reduce_options options = {}) {
+  return detail::median_of(x, {"nanmedian", x.shape(), axes, options.keepdims},
+                           detail::nan_policy::skip);
+}
+template <array_like X>
+auto nanmedian(const X& x, reduce_options options = {}) {
+  return nanmedian(x, _, options);
+}
 
-  template <class Q>
-  DEVARRAY_FN Result operator()(int64_t row_start, Q q) const {
-    const T* const row = table.values + row_start;
-    const int64_t count = table.usable(row);
-    if (count == 0) return not_a_number<Result>();
-    const auto n = static_cast<double>(count);
-    const double place =
-        std::fmin(std::fmax(quantile_place(method, n, convert<double>(q) / whole), 0.0), n - 1);
-    const auto index = static_cast<int64_t>(place);
-    const double fraction = place - std::floor(place);
-    if constexpr (floating<Result>) {
-      if (fraction != 0) {
-        return convert<Result>(part_way<compute_t<Result>>(row[index], row[index + 1], fraction));
-      }
-    }
-    return convert<Result>(row[index]);
-  }
-};
+/// The value below which a fraction `q` of the values lie.
+/// `q` is a scalar, a list such as `{0.25, 0.75}`, or a device array, whose check waits for the
+/// device. Its axes come first in the result. The result is floating, unless a method that picks
+/// one of the values is the template argument: `quantile<quantile_method::lower>(x, 0.5)` has x's
+/// type.
+template <auto Method = detail::method_in_options, array_like X,
+          class Q = std::initializer_list<double>, detail::axes_argument Axes = detail::braced_axes>
+auto quantile(const X& x, const Q& q, const Axes& axes,
+              detail::quantile_options_t<Method> options = {}) {
+  return detail::quantiles_of<Method>({"quantile", 1, detail::nan_policy::propagate}, x, q, axes,
+                                      options);
+}
+template <auto Method = detail::method_in_options, array_like X,
+          class Q = std::initializer_list<double>>
+auto quantile(const X& x, const Q& q, detail::quantile_options_t<Method> options = {}) {
+  return quantile<Method>(x, q, _, options);
+}
 
-}  // namespace devarray::detail
+/// `quantile` with `q` from 0 to 100.
+template <auto Method = detail::method_in_options, array_like X,
+          class Q = std::initializer_list<double>, detail::axes_argument Axes = detail::braced_axes>
+auto percentile(const X& x, const Q& q, const Axes& axes,
+                detail::quantile_options_t<Method> options = {}) {
+  return detail::quantiles_of<Method>({"percentile", 100, detail::nan_policy::propagate}, x, q,
+                                      axes, options);
+}
+template <auto Method = detail::method_in_options, array_like X,
+          class Q = std::initializer_list<double>>
+auto percentile(const X& x, const Q& q, detail::quantile_options_t<Method> options = {}) {
+  return percentile<Method>(x, q, _, options);
+}
+
+/// The quantiles of the values that are not NaN.
+template <auto Method = detail::method_in_options, array_like X,
+          class Q = std::initializer_list<double>, detail::axes_argument Axes = detail::braced_axes>
+auto nanquantile(const X& x, const Q& q, const Axes& axes,
+                 detail::quantile_options_t<Method> options = {}) {
+  return detail::quantiles_of<Method>({"nanquantile", 1, detail::nan_policy::skip}, x, q, axes,
+                                      options);
+}
+template <auto Method = detail::method_in_options, array_like X,
+          class Q = std::initializer_list<double>>
+auto nanquantile(const X& x, const Q& q, detail::quantile_options_t<Method> options = {}) {
+  return nanquantile<Method>(x, q, _, options);
+}
+
+/// The percentiles of the values that are not NaN.
+template <auto Method = detail::method_in_options, array_like X,
+          class Q = std::initializer_list<double>, detail::axes_argument Axes = detail::braced_axes>
+auto nanpercentile(const X& x, const Q& q, const Axes& axes,
+                   detail::quantile_options_t<Method> options = {}) {
+  return detail::quantiles_of<Method>({"nanpercentile", 100, detail::nan_policy::skip}, x, q, axes,
+                                      options);
+}
+template <auto Method = detail::method_in_options, array_like X,
+          class Q = std::initializer_list<double>>
+auto nanpercentile(const X& x, const Q& q, detail::quantile_options_t<Method> options = {}) {
+  return nanpercentile<Method>(x, q, _, options);
+}
+
+}  // namespace devarray::inline DEVARRAY_ABI

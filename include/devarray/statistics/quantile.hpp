@@ -1,23 +1,19 @@
-// Medians, quantiles and percentiles over any axes. Each sorts a copy of the values.
+// Medians and quantiles over any axes, from a sorted copy of the values.
 #pragma once
 
-#include <devarray/reduce.hpp>
+#include <devarray/array/creation.hpp>
+#include <devarray/array/elementwise.hpp>
+#include <devarray/reduce/extremes.hpp>
+#include <devarray/reduce/reducers.hpp>
 #include <devarray/shape/layouts.hpp>
-#include <devarray/sort.hpp>
-#include <devarray/statistics/order_statistics.hpp>
+#include <devarray/sort/sorting.hpp>
+#include <devarray/statistics/quantile_options.hpp>
+#include <devarray/statistics/reducers.hpp>
+#include <devarray/statistics/sorted_row.hpp>
 
-#include <initializer_list>
-
-namespace devarray {
-
-/// The options of `quantile`, `percentile` and their NaN-skipping forms.
-struct quantile_options {
-  detail::named_only tag{};
-  quantile_method method = quantile_method::linear;  ///< How to estimate between two values.
-  bool keepdims = false;  ///< Whether the reduced axes stay, with size 1.
-};
-
-}  // namespace devarray
+#include <concepts>
+#include <iterator>
+#include <string_view>
 
 namespace devarray::detail {
 
@@ -61,8 +57,7 @@ struct quantile_kind {
   void check(const Q& q) const {
     if constexpr (array_like<Q>) {
       if (q.size() == 0) return;
-      const auto found =
-          reduction(name, q.shape(), _).run(extremes_reducer<value_type_t<Q>>{}, q).item();
+      const auto found = extremes_of(name, q);
       check(found.least);
       check(found.greatest);
     } else if constexpr (!scalar<Q>) {
@@ -73,7 +68,8 @@ struct quantile_kind {
   }
 };
 
-/// A scalar is weak, and a list counts as `double`s.
+/// The type of interpolated quantiles. A scalar q does not widen it, and a list counts as
+/// `double`s.
 template <class T, class Q>
 using quantile_t = common_t<
     promotion::none, device_array<mean_t<T>>,
@@ -124,89 +120,3 @@ auto quantiles_of(quantile_kind kind, const X& x, const Q& q, const axis_list& a
 }
 
 }  // namespace devarray::detail
-
-namespace devarray::inline DEVARRAY_ABI {
-
-/// The middle value, or the mean of the middle two. NaN if any value is, or if there are none.
-template <detail::array_like X, detail::axes_argument Axes = detail::braced_axes>
-auto median(const X& x, const Axes& axes, reduce_options options = {}) {
-  return detail::median_of(x, {"median", x.shape(), axes, options.keepdims},
-                           detail::nan_policy::propagate);
-}
-template <detail::array_like X>
-auto median(const X& x, reduce_options options = {}) {
-  return median(x, _, options);
-}
-
-/// The median of the values that are not NaN.
-template <detail::array_like X, detail::axes_argument Axes = detail::braced_axes>
-auto nanmedian(const X& x, const Axes& axes, reduce_options options = {}) {
-  return detail::median_of(x, {"nanmedian", x.shape(), axes, options.keepdims},
-                           detail::nan_policy::skip);
-}
-template <detail::array_like X>
-auto nanmedian(const X& x, reduce_options options = {}) {
-  return nanmedian(x, _, options);
-}
-
-/// The value below which a fraction `q` of the values lie.
-/// `q` is a scalar, a list such as `{0.25, 0.75}`, or a device array, whose check waits for the
-/// device. Its axes come first in the result. The result is floating, unless a method that picks
-/// one of the values is the template argument: `quantile<quantile_method::lower>(x, 0.5)` has x's
-/// type.
-template <auto Method = detail::method_in_options, detail::array_like X,
-          class Q = std::initializer_list<double>, detail::axes_argument Axes = detail::braced_axes>
-auto quantile(const X& x, const Q& q, const Axes& axes,
-              detail::quantile_options_t<Method> options = {}) {
-  return detail::quantiles_of<Method>({"quantile", 1, detail::nan_policy::propagate}, x, q, axes,
-                                      options);
-}
-template <auto Method = detail::method_in_options, detail::array_like X,
-          class Q = std::initializer_list<double>>
-auto quantile(const X& x, const Q& q, detail::quantile_options_t<Method> options = {}) {
-  return quantile<Method>(x, q, _, options);
-}
-
-/// `quantile` with `q` from 0 to 100.
-template <auto Method = detail::method_in_options, detail::array_like X,
-          class Q = std::initializer_list<double>, detail::axes_argument Axes = detail::braced_axes>
-auto percentile(const X& x, const Q& q, const Axes& axes,
-                detail::quantile_options_t<Method> options = {}) {
-  return detail::quantiles_of<Method>({"percentile", 100, detail::nan_policy::propagate}, x, q,
-                                      axes, options);
-}
-template <auto Method = detail::method_in_options, detail::array_like X,
-          class Q = std::initializer_list<double>>
-auto percentile(const X& x, const Q& q, detail::quantile_options_t<Method> options = {}) {
-  return percentile<Method>(x, q, _, options);
-}
-
-/// The quantiles of the values that are not NaN.
-template <auto Method = detail::method_in_options, detail::array_like X,
-          class Q = std::initializer_list<double>, detail::axes_argument Axes = detail::braced_axes>
-auto nanquantile(const X& x, const Q& q, const Axes& axes,
-                 detail::quantile_options_t<Method> options = {}) {
-  return detail::quantiles_of<Method>({"nanquantile", 1, detail::nan_policy::skip}, x, q, axes,
-                                      options);
-}
-template <auto Method = detail::method_in_options, detail::array_like X,
-          class Q = std::initializer_list<double>>
-auto nanquantile(const X& x, const Q& q, detail::quantile_options_t<Method> options = {}) {
-  return nanquantile<Method>(x, q, _, options);
-}
-
-/// The percentiles of the values that are not NaN.
-template <auto Method = detail::method_in_options, detail::array_like X,
-          class Q = std::initializer_list<double>, detail::axes_argument Axes = detail::braced_axes>
-auto nanpercentile(const X& x, const Q& q, const Axes& axes,
-                   detail::quantile_options_t<Method> options = {}) {
-  return detail::quantiles_of<Method>({"nanpercentile", 100, detail::nan_policy::skip}, x, q, axes,
-                                      options);
-}
-template <auto Method = detail::method_in_options, detail::array_like X,
-          class Q = std::initializer_list<double>>
-auto nanpercentile(const X& x, const Q& q, detail::quantile_options_t<Method> options = {}) {
-  return nanpercentile<Method>(x, q, _, options);
-}
-
-}  // namespace devarray::inline DEVARRAY_ABI

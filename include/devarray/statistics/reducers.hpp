@@ -1,13 +1,15 @@
 // What the statistics' reductions do with values.
 #pragma once
 
+#include <devarray/reduce/extremes.hpp>
 #include <devarray/reduce/reducers.hpp>
-#include <devarray/scalar/ops/arithmetic.hpp>
+#include <devarray/reduce/totals.hpp>
+#include <devarray/scalar/exact.hpp>
 #include <devarray/scalar/ops/comparison.hpp>
 
 #include <cmath>
+#include <concepts>
 #include <cstdint>
-#include <limits>
 
 namespace devarray::detail {
 
@@ -16,11 +18,6 @@ constexpr bool require_real() {
   static_assert(numeric<T> && !complex_number<T>,
                 "this function takes real numbers: use da::real or da::abs");
   return numeric<T> && !complex_number<T>;
-}
-
-template <class T>
-DEVARRAY_FN T not_a_number() {
-  return convert<T>(std::numeric_limits<float>::quiet_NaN());
 }
 
 /// A total, and the number of its terms.
@@ -175,53 +172,11 @@ struct average_reducer : total_reducer<weighted_total<complex_number<Wide>>> {
 };
 
 template <class T>
-struct extremes {
-  T least;
-  T greatest;
-};
-
-/// The least and the greatest value in one pass. Both are NaN if any value is.
-template <class T>
-struct extremes_reducer {
-  using accumulator = extremes<compute_t<T>>;
-  using result_type = accumulator;
-  using lower = extreme_reducer<extreme::least, T>;
-  using upper = extreme_reducer<extreme::greatest, T>;
-
-  DEVARRAY_FN accumulator identity() const { return {lower{}.identity(), upper{}.identity()}; }
-  DEVARRAY_FN accumulator as_total(T value) const {
-    return {lower{}.as_total(value), upper{}.as_total(value)};
-  }
-  DEVARRAY_FN accumulator combine(accumulator a, accumulator b) const {
-    return {lower{}.combine(a.least, b.least), upper{}.combine(a.greatest, b.greatest)};
-  }
-  DEVARRAY_FN result_type finish(accumulator found) const { return found; }
-};
-
-template <class T>
 struct ptp_reducer : extremes_reducer<T> {
   using result_type = T;
 
   DEVARRAY_FN T finish(extremes<compute_t<T>> found) const {
     return convert<T>(ops::subtract{}(found.greatest, found.least));
-  }
-};
-
-template <extreme Wanted, class T>
-struct nan_extreme_reducer : converting_reducer<T, compute_t<T>> {
-  using accumulator = compute_t<T>;
-
-  DEVARRAY_FN accumulator identity() const { return not_a_number<accumulator>(); }
-  DEVARRAY_FN accumulator combine(accumulator a, accumulator b) const {
-    return std::conditional_t<Wanted == extreme::least, ops::fmin, ops::fmax>{}(a, b);
-  }
-};
-
-/// Where all values are NaN, the result is the identity's index, which no element has.
-template <extreme Wanted, class T>
-struct nan_extreme_index_reducer : extreme_index_reducer<Wanted, T> {
-  DEVARRAY_FN indexed<compute_t<T>> as_total(indexed<compute_t<T>> candidate) const {
-    return is_nan(candidate.value) ? this->identity() : candidate;
   }
 };
 

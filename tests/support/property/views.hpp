@@ -3,7 +3,8 @@
 
 #include "shapes.hpp"
 
-#include <devarray/shape/rearrange.hpp>
+#include <devarray/shape/dimensions.hpp>
+#include <devarray/shape/rearranging.hpp>
 
 #include <complex>
 

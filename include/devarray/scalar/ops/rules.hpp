@@ -130,7 +130,7 @@ using received_t = std::conditional_t<Op::widens_16_bits, compute_t<T>, T>;
 
 /// The result type for operands of type T, where Op itself returns `Returned`.
 template <class T, class Returned>
-using narrowed_t =
+using rounded_result_t =
     std::conditional_t<is_16_bit_float<T> && std::same_as<Returned, float>, T, Returned>;
 
 /// An operation on scalars alone.
@@ -139,7 +139,7 @@ DEVARRAY_FN auto apply_to_scalars(Op op, S... values) {
   using T = scalar_operand_t<Op::promotes, S...>;
   if constexpr (check_domain<Op, T>()) {
     auto result = op(convert<received_t<Op, T>>(convert<T>(values))...);
-    return convert<narrowed_t<T, decltype(result)>>(result);
+    return convert<rounded_result_t<T, decltype(result)>>(result);
   } else {
     return false;
   }

@@ -3,7 +3,8 @@
 
 #include <devarray/reduce/axes.hpp>
 #include <devarray/reduce/reducers.hpp>
-#include <devarray/scalar/exact.hpp>
+
+#include <string_view>
 
 namespace devarray::detail {
 

@@ -1,16 +1,15 @@
-// Elementwise functions that choose between values: where, clip and nan_to_num.
+// Building the expressions whose operands do not all promote to one type.
 #pragma once
 
 #include <devarray/array/elementwise.hpp>
 #include <devarray/core/subscript.hpp>
-#include <devarray/scalar/ops/comparison.hpp>
-#include <devarray/scalar/ops/floating.hpp>
+#include <devarray/math/operands.hpp>
+#include <devarray/scalar/exact.hpp>
 #include <devarray/scalar/option_value.hpp>
 
 #include <concepts>
+#include <initializer_list>
 #include <limits>
-#include <optional>
-#include <type_traits>
 #include <utility>
 
 namespace devarray::detail {
@@ -49,21 +48,12 @@ void check_replacements([[maybe_unused]] std::initializer_list<double> values) {
   }
 }
 
-}  // namespace devarray::detail
-
-namespace devarray::inline DEVARRAY_ABI {
-
-/// a where the condition is nonzero, and b elsewhere. Also for two operands of one non-numeric
-/// type.
 template <class Condition, class A, class B>
-  requires(detail::math_operand<Condition> &&
-           !(detail::scalar<Condition> && detail::scalar<A> && detail::scalar<B>))
-auto where(Condition&& condition, A&& a, B&& b) {
-  using namespace detail;
+auto fuse_where(Condition&& condition, A&& a, B&& b) {
   using plain_a = std::conditional_t<array_like<A>, operand_element_t<A>, std::remove_cvref_t<A>>;
   using plain_b = std::conditional_t<array_like<B>, operand_element_t<B>, std::remove_cvref_t<B>>;
   if constexpr (distributed_like<Condition> || distributed_like<A> || distributed_like<B>) {
-    return on_own_parts([](auto... part) { return where(std::move(part)...); },
+    return on_own_parts([](auto... part) { return fuse_where(std::move(part)...); },
                         std::forward<Condition>(condition), std::forward<A>(a), std::forward<B>(b));
   } else if constexpr (std::same_as<plain_a, plain_b> && !scalar<plain_a> && !host_operand<A>) {
     return fuse(ops::where{}, operand_as<bool>(std::forward<Condition>(condition)),
@@ -77,21 +67,11 @@ auto where(Condition&& condition, A&& a, B&& b) {
   }
 }
 
-template <detail::scalar Condition, detail::scalar A, detail::scalar B>
-DEVARRAY_FN auto where(Condition condition, A a, B b) {
-  using T = detail::scalar_operand_t<detail::promotion::none, A, B>;
-  return detail::convert<bool>(condition) ? detail::convert<T>(a) : detail::convert<T>(b);
-}
-
-/// x held between two bounds; NaN if any of the three is. `_` stands for no bound.
-template <class X, class Low = all_t, class High = all_t>
-  requires(detail::math_operand<X> &&
-           !(detail::scalar<X> && detail::scalar<Low> && detail::scalar<High>))
-auto clip(X&& x, Low&& low = {}, High&& high = {}) {
-  using namespace detail;
+template <class X, class Low, class High>
+auto fuse_clip(X&& x, Low&& low, High&& high) {
   if constexpr (distributed_like<X> || distributed_like<Low> || distributed_like<High>) {
-    return on_own_parts([](auto... part) { return clip(std::move(part)...); }, std::forward<X>(x),
-                        std::forward<Low>(low), std::forward<High>(high));
+    return on_own_parts([](auto... part) { return fuse_clip(std::move(part)...); },
+                        std::forward<X>(x), std::forward<Low>(low), std::forward<High>(high));
   } else if constexpr (!check_operands<X, Low, High>()) {
     return refused_call();
   } else if constexpr (no_bound<Low> && no_bound<High>) {
@@ -107,33 +87,36 @@ auto clip(X&& x, Low&& low = {}, High&& high = {}) {
   }
 }
 
-template <detail::scalar X, detail::scalar Low, detail::scalar High>
-DEVARRAY_FN auto clip(X x, Low low, High high) {
-  return detail::scalar_result(detail::ops::clip{}, x, low, high);
-}
-
-/// What `nan_to_num` puts in. Infinities become the type's largest finite values unless given.
-struct nan_to_num_options {
-  double nan = 0;
-  std::optional<double> posinf{};
-  std::optional<double> neginf{};
-};
-
-/// x with NaN and the infinities replaced: `nan_to_num(x, {.nan = -1})`.
-template <detail::lazy_operands X>
-auto nan_to_num(X&& x, const nan_to_num_options& options = {}) {
-  if constexpr (!detail::host_operand<X>) {
-    detail::check_replacements<value_type_t<X>>(
-        {options.nan, options.posinf.value_or(0), options.neginf.value_or(0)});
+template <class X, class N>
+auto fuse_ldexp(X&& x, N&& exponent) {
+  if constexpr (distributed_like<X> || distributed_like<N>) {
+    return on_own_parts([](auto... part) { return fuse_ldexp(std::move(part)...); },
+                        std::forward<X>(x), std::forward<N>(exponent));
+  } else if constexpr (check_operands<X, N>()) {
+    using T = common_t<promotion::to_inexact, X>;
+    using Exponent = common_t<promotion::none, N>;
+    static_assert(floating<T> && std::integral<Exponent>,
+                  "ldexp takes a real number and an integer: use astype");
+    return fuse(ops::ldexp{}, operand_as<T>(std::forward<X>(x)),
+                operand_as<Exponent>(std::forward<N>(exponent)));
+  } else {
+    return refused_call();
   }
-  return detail::elementwise(
-      detail::ops::nan_to_num{{}, options.nan, options.posinf, options.neginf}, std::forward<X>(x));
 }
 
-template <detail::scalar X>
-DEVARRAY_FN auto nan_to_num(X x, const nan_to_num_options& options = {}) {
-  return detail::scalar_result(
-      detail::ops::nan_to_num{{}, options.nan, options.posinf, options.neginf}, x);
+template <class A, class B>
+auto fuse_isclose(const ops::isclose& op, A&& a, B&& b) {
+  if constexpr (distributed_like<A> || distributed_like<B>) {
+    return on_own_parts([=](auto... part) { return fuse_isclose(op, std::move(part)...); },
+                        std::forward<A>(a), std::forward<B>(b));
+  } else if constexpr (!check_operands<A, B>()) {
+    return refused_call();
+  } else if constexpr (long_integer<operand_element_t<A>> || long_integer<operand_element_t<B>>) {
+    return fuse(ops::isclose_by_value{op.rtol, op.atol}, array_or_scalar(std::forward<A>(a)),
+                array_or_scalar(std::forward<B>(b)));
+  } else {
+    return elementwise(op, std::forward<A>(a), std::forward<B>(b));
+  }
 }
 
-}  // namespace devarray::inline DEVARRAY_ABI
+}  // namespace devarray::detail

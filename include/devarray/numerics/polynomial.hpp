@@ -1,8 +1,11 @@
 // Polynomials by Horner's rule, in one kernel.
 #pragma once
 
-#include <devarray/math.hpp>
 #include <devarray/math/operands.hpp>
+#include <devarray/scalar/exact.hpp>
+#include <devarray/scalar/ops/arithmetic.hpp>
+
+#include <concepts>
 
 namespace devarray::detail {
 
@@ -24,14 +27,8 @@ struct horner_op {
   }
 };
 
-}  // namespace devarray::detail
-
-namespace devarray::inline DEVARRAY_ABI {
-
-/// The polynomial with coefficients `p`, highest power first, at `x`, an array or a scalar.
-template <detail::array_like P, class X>
-auto polyval(const P& p, const X& x) {
-  using namespace detail;
+template <array_like P, class X>
+auto polynomial_at(const P& p, const X& x) {
   if (p.ndim() != 1) {
     fail<shape_error>("polyval: the coefficients must have one axis, not shape ", p.shape());
   }
@@ -41,4 +38,4 @@ auto polyval(const P& p, const X& x) {
   return fuse(horner_op<T>{read_pointer(coefficients), p.size()}, std::move(points)).eval();
 }
 
-}  // namespace devarray::inline DEVARRAY_ABI
+}  // namespace devarray::detail

@@ -1,36 +1,17 @@
-// Elementwise functions about precision: astype, round to decimals, fma, ldexp and isclose.
+// Elementwise functions about precision: rounding to decimals, fma, ldexp and isclose.
 #pragma once
 
 #include <devarray/array/elementwise.hpp>
-#include <devarray/math/operands.hpp>
-#include <devarray/scalar/ops/arithmetic.hpp>
-#include <devarray/scalar/ops/comparison.hpp>
-#include <devarray/scalar/ops/floating.hpp>
+#include <devarray/math/fusing.hpp>
+#include <devarray/scalar/exact.hpp>
 
 #include <concepts>
-#include <cstdint>
-#include <type_traits>
 #include <utility>
 
 namespace devarray::inline DEVARRAY_ABI {
 
-/// x converted to U. Floating values saturate in an integer type, and NaN gives 0.
-template <class U, detail::lazy_operands X>
-auto astype(X&& x) {
-  if constexpr (detail::check_operands<X>()) {
-    return std::forward<X>(x).template astype<U>();
-  } else {
-    return detail::refused_call();
-  }
-}
-
-template <class U, detail::scalar X>
-DEVARRAY_FN auto astype(X x) {
-  return detail::convert<detail::device_type_t<U>>(x);
-}
-
-/// Rounded to a number of decimals, halves to even. A negative number counts to the left of the
-/// point.
+/// Rounded to a number of decimals, halves to even.
+/// A negative number counts to the left of the point.
 template <detail::lazy_operands X>
 auto round(X&& x, int decimals) {
   return detail::elementwise(detail::ops::round_to_decimals(decimals), std::forward<X>(x));
@@ -69,20 +50,7 @@ DEVARRAY_FN auto fma(A a, B b, C c) {
 template <class X, class N>
   requires detail::lazy_operands<X, N>
 auto ldexp(X&& x, N&& exponent) {
-  using namespace detail;
-  if constexpr (distributed_like<X> || distributed_like<N>) {
-    return on_own_parts([](auto... part) { return ldexp(std::move(part)...); }, std::forward<X>(x),
-                        std::forward<N>(exponent));
-  } else if constexpr (check_operands<X, N>()) {
-    using T = common_t<promotion::to_inexact, X>;
-    using Exponent = common_t<promotion::none, N>;
-    static_assert(floating<T> && std::integral<Exponent>,
-                  "ldexp takes a real number and an integer: use astype");
-    return fuse(ops::ldexp{}, operand_as<T>(std::forward<X>(x)),
-                operand_as<Exponent>(std::forward<N>(exponent)));
-  } else {
-    return refused_call();
-  }
+  return detail::fuse_ldexp(std::forward<X>(x), std::forward<N>(exponent));
 }
 
 template <detail::real_scalar X, std::integral N>
@@ -102,19 +70,8 @@ struct isclose_options {
 template <class A, class B>
   requires detail::lazy_operands<A, B>
 auto isclose(A&& a, B&& b, const isclose_options& options = {}) {
-  using namespace detail;
-  if constexpr (distributed_like<A> || distributed_like<B>) {
-    return on_own_parts([=](auto... part) { return isclose(std::move(part)..., options); },
-                        std::forward<A>(a), std::forward<B>(b));
-  } else if constexpr (!check_operands<A, B>()) {
-    return refused_call();
-  } else if constexpr (long_integer<operand_element_t<A>> || long_integer<operand_element_t<B>>) {
-    return fuse(ops::isclose_by_value{options.rtol, options.atol},
-                array_or_scalar(std::forward<A>(a)), array_or_scalar(std::forward<B>(b)));
-  } else {
-    return elementwise(ops::isclose{{}, options.rtol, options.atol, options.equal_nan},
-                       std::forward<A>(a), std::forward<B>(b));
-  }
+  return detail::fuse_isclose({{}, options.rtol, options.atol, options.equal_nan},
+                              std::forward<A>(a), std::forward<B>(b));
 }
 
 template <detail::scalar A, detail::scalar B>

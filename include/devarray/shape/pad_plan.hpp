@@ -1,27 +1,13 @@
-// Padding an array at the ends of its axes.
+// The widths of margins, and the copies that fill them.
 #pragma once
 
-#include <devarray/array/creation.hpp>
-#include <devarray/array/views.hpp>
-#include <devarray/scalar/option_value.hpp>
 #include <devarray/shape/layouts.hpp>
+#include <devarray/shape/pad_mode.hpp>
 
-#include <cstdint>
+#include <algorithm>
+#include <concepts>
 #include <initializer_list>
 #include <vector>
-
-namespace devarray {
-
-/// What `pad` puts round 1 2 3.
-enum class pad_mode : std::uint8_t {
-  constant,   ///< 0 0 | 1 2 3 | 0 0
-  edge,       ///< 1 1 | 1 2 3 | 3 3
-  reflect,    ///< 3 2 | 1 2 3 | 2 1
-  symmetric,  ///< 2 1 | 1 2 3 | 3 2
-  wrap        ///< 2 3 | 1 2 3 | 1 2
-};
-
-}  // namespace devarray
 
 namespace devarray::detail {
 
@@ -61,40 +47,20 @@ class pad_widths {
   std::vector<ends> axes_;
 };
 
-/// The constant that pads an array of `T`: a `T`, or a number that `T` holds.
-template <class T>
-class pad_value {
- public:
-  pad_value() = default;
-  pad_value(const T& value)
-    requires(!scalar<T>)
-      : value_(value) {}
-  template <scalar S>
-    requires scalar<T>
-  pad_value(S number) : value_(option_value<T>("pad", number)) {}
-  /// The parts of a complex number or a struct.
-  template <class First, class Second, class... Rest>
-  pad_value(First first, Second second, Rest... rest) : value_{first, second, rest...} {}
-
-  T get() const { return value_; }
-  operator T() const { return value_; }
-
- private:
-  T value_{};
-};
-
 /// The padded array is filled from the middle outwards, by copies within itself.
 struct pad_plan {
   struct step {
     layout to;
-    layout from;  // Of no use for a constant.
+    layout from;  // Not used when padding with a constant.
   };
 
   dims shape;
+  bool is_constant;
   layout middle;
   std::vector<step> steps;
 
-  pad_plan(const dims& given, const pad_widths& widths, pad_mode mode) : shape(given) {
+  pad_plan(const dims& given, const pad_widths& widths, pad_mode mode)
+      : shape(given), is_constant(mode == pad_mode::constant) {
     for (int axis = 0; axis < shape.rank(); ++axis) {
       const auto [before, after] = widths.of_axis(axis, given);
       if (__builtin_add_overflow(shape[axis], before.value, &shape[axis]) ||
@@ -152,35 +118,3 @@ struct pad_plan {
 };
 
 }  // namespace devarray::detail
-
-namespace devarray::inline DEVARRAY_ABI {
-
-/// The options of `pad`.
-template <class T>
-struct pad_options {
-  pad_mode mode = pad_mode::constant;      ///< What goes in the margins.
-  detail::pad_value<T> constant_values{};  ///< The value for `pad_mode::constant`.
-};
-
-/// `x` with margins at the ends of its axes.
-/// The widths are `1` for all ends, `{1, 2}` for before and after, or `{{1, 2}, {0, 3}}` for each
-/// axis. A constant that x's type cannot hold is a `value_error`: name a type, as in `pad<double>`.
-template <class U = void, detail::array_like X>
-auto pad(const X& x, const detail::pad_widths& pad_width,
-         const pad_options<detail::chosen_t<U, value_type_t<X>>>& options = {}) {
-  using T = detail::chosen_t<U, value_type_t<X>>;
-
-  const detail::pad_plan plan(x.shape(), pad_width, options.mode);
-  const detail::region result = detail::allocate_region(plan.shape, sizeof(T));
-  detail::store(result.with(plan.middle), detail::converted<T>(detail::to_lazy(x)));
-  for (const auto& [to, from] : plan.steps) {
-    if (options.mode == pad_mode::constant) {
-      detail::store(result.with(to), detail::to_lazy(options.constant_values.get()));
-    } else {
-      detail::store(result.with(to), detail::lazy_input<T>(result.with(from)));
-    }
-  }
-  return detail::adopt<T>(result);
-}
-
-}  // namespace devarray::inline DEVARRAY_ABI

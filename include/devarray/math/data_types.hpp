@@ -1,12 +1,31 @@
-// Questions about element types, answered at compile time.
+// Converting between element types, and questions about them that are answered at compile time.
 #pragma once
 
-#include <devarray/core/config.hpp>
-#include <devarray/scalar/dtype.hpp>
+#include <devarray/array/elementwise.hpp>
 
 #include <concepts>
 #include <limits>
 #include <string_view>
+#include <utility>
+
+namespace devarray::inline DEVARRAY_ABI {
+
+/// x converted to U. Floating values saturate in an integer type, and NaN gives 0.
+template <class U, detail::lazy_operands X>
+auto astype(X&& x) {
+  if constexpr (detail::check_operands<X>()) {
+    return std::forward<X>(x).template astype<U>();
+  } else {
+    return detail::refused_call();
+  }
+}
+
+template <class U, detail::scalar X>
+DEVARRAY_FN auto astype(X x) {
+  return detail::convert<detail::device_type_t<U>>(x);
+}
+
+}  // namespace devarray::inline DEVARRAY_ABI
 
 namespace devarray {
 
@@ -40,8 +59,9 @@ struct iinfo {
   static constexpr T min = std::numeric_limits<T>::min();
 };
 
-/// Whether T is of a kind: "bool", "signed integer", "unsigned integer", "integral",
-/// "real floating", "complex floating" or "numeric".
+/// Whether T is of a kind.
+/// The kinds are "bool", "signed integer", "unsigned integer", "integral", "real floating",
+/// "complex floating" or "numeric".
 template <detail::scalar T>
 constexpr bool isdtype(std::string_view kind) {
   constexpr auto actual = detail::kind_of<T>;

@@ -1,0 +1,123 @@
+// Finding indices, and reading and writing by index.
+#pragma once
+
+#include <devarray/array/creation.hpp>
+#include <devarray/indexing/coordinates.hpp>
+#include <devarray/indexing/take.hpp>
+#include <devarray/shape/joining.hpp>
+#include <devarray/shape/layouts.hpp>
+
+#include <tuple>
+#include <utility>
+#include <vector>
+
+namespace devarray::inline DEVARRAY_ABI {
+
+/// The C-order indices of the elements that are not zero. Waits for the device.
+template <array_like X>
+device_array<int64_t> flatnonzero(const X& x) {
+  return detail::adopt<int64_t>(detail::indices_of_nonzero(detail::to_lazy(x)));
+}
+
+/// The coordinates of the elements that are not zero.
+/// They are a vector with one array for each axis, or a `std::array` if the rank is named, as in
+/// `auto [i, j] = nonzero<2>(m)`. Waits for the device.
+template <int Rank = detail::any_rank, array_like X>
+auto nonzero(const X& x) {
+  using I = detail::index_t<X>;
+  detail::require_axes("nonzero", x.shape(), 1);
+  const detail::region flat = detail::indices_of_nonzero(detail::to_lazy(x));
+  std::vector<device_array<I>> coordinates;
+  if (x.ndim() == 1) {
+    coordinates.push_back(detail::adopt<I>(flat));
+  } else {
+    coordinates = detail::unravelled<I>(flat, x.shape());
+  }
+  return detail::with_rank<Rank>("nonzero", x.shape(), std::move(coordinates));
+}
+
+/// The coordinates of the elements that are not zero, with a row for each. Waits for the device.
+template <array_like X>
+device_array<int64_t> argwhere(const X& x) {
+  if (x.ndim() == 0) return empty<int64_t>({flatnonzero(x).size(), 0});
+  return stack(nonzero(x), 1);
+}
+
+/// The coordinates of C-order indices, in the form that `nonzero` gives. Waits to check them.
+template <int Rank = detail::any_rank, class Indices>
+auto unravel_index(const Indices& indices, const dims& shape) {
+  const detail::operand flat =
+      detail::given_indices(indices, {.operation = "unravel_index",
+                                      .extent = detail::checked_size(shape),
+                                      .counts_from_end = false});
+  return detail::with_rank<Rank>(
+      "unravel_index", shape, detail::unravelled<detail::index_t<Indices>>(flat->source(), shape));
+}
+
+/// The C-order indices of coordinates: a tuple or a range with one array for each axis.
+template <class Arrays>
+device_array<int64_t> ravel_multi_index(const Arrays& multi_index, const dims& shape,
+                                        index_options options = {}) {
+  return detail::ravelled(multi_index, shape, options.mode);
+}
+
+/// The elements at `indices` along an axis, or in C order if there is none.
+template <array_like X, class Indices>
+auto take(const X& x, const Indices& indices, detail::optional_axis axis,
+          index_options options = {}) {
+  return detail::gathered(x, detail::pick_along("take", x.shape(), indices, axis, options.mode));
+}
+template <array_like X, class Indices>
+auto take(const X& x, const Indices& indices, index_options options = {}) {
+  return take(x, indices, _, options);
+}
+
+/// From each line along an axis, the elements that the same line of `indices` names.
+/// The indices may come from `argsort`. Waits to check them.
+template <array_like X, array_like Indices>
+auto take_along_axis(const X& x, const Indices& indices, detail::optional_axis axis = -1) {
+  return detail::gathered(x, detail::pick_in_lines("take_along_axis", x.shape(), indices, axis));
+}
+
+/// The parts along an axis, or the elements in C order, where a 1-d condition holds. Waits.
+template <array_like Condition, array_like X>
+auto compress(const Condition& condition, const X& x, detail::optional_axis axis = _) {
+  return detail::compressed(condition, x, axis);
+}
+
+/// The elements where a condition holds, both taken in C order. Waits for the device.
+template <array_like Condition, array_like X>
+auto extract(const Condition& condition, const X& x) {
+  return compress(detail::contiguous<bool>(condition).reshape({-1}), x);
+}
+
+/// Writes at C-order indices. The values, a scalar or an array, start again when they run out.
+template <array_like X, class Indices, class Values>
+void put(X&& x, const Indices& indices, const Values& values, index_options options = {}) {
+  detail::write_in_place<Values>(std::forward<X>(x), [&](const auto& array) {
+    detail::put_cyclically<value_type_t<X>>(array, indices, values, options.mode);
+  });
+}
+
+/// Writes where `take_along_axis` reads.
+template <array_like X, array_like Indices, class Values>
+void put_along_axis(X&& x, const Indices& indices, Values&& values, detail::optional_axis axis) {
+  detail::write_in_place<Values>(std::forward<X>(x), [&](const auto& array) {
+    detail::pick_in_lines("put_along_axis", array.shape(), indices, axis)
+        .template assign<value_type_t<X>>(array, std::forward<Values>(values));
+  });
+}
+
+/// NumPy's `add.at`: `x(indices) += values`, but an element gains as often as it is picked.
+/// Several subscripts go in a tuple. On CUDA it adds atomically, so floating sums may round
+/// differently.
+template <array_like X, class... Index, class Values>
+void add_at(X&& x, const std::tuple<Index...>& indices, Values&& values) {
+  detail::add_at_subscripts(std::forward<X>(x), indices, std::forward<Values>(values));
+}
+template <array_like X, array_like Indices, class Values>
+void add_at(X&& x, const Indices& indices, Values&& values) {
+  add_at(std::forward<X>(x), std::tie(indices), std::forward<Values>(values));
+}
+
+}  // namespace devarray::inline DEVARRAY_ABI

@@ -1,0 +1,55 @@
+// Arrays whose values follow from their own coordinates.
+#pragma once
+
+#include <devarray/array/views.hpp>
+#include <devarray/shape/layouts.hpp>
+
+#include <limits>
+#include <string_view>
+#include <utility>
+
+namespace devarray::detail {
+
+template <class T, class Function, std::size_t... Axis>
+auto call_with_coordinates(Function& function, const dims& shape,
+                           std::index_sequence<Axis...> /*axes*/) {
+  return function(cast_to<T>(indices_along(shape, int{Axis}))...);
+}
+
+template <class T>
+device_array<T> stacked_indices(const dims& shape) {
+  dims stacked = shape;
+  stacked.insert(0, shape.rank());
+  const region result = allocate_region(stacked, sizeof(T));
+  for (int axis = 0; axis < shape.rank(); ++axis) {
+    store(result.with(without_axes(narrowed(result.elements, 0, axis, 1), 0)),
+          converted<T>(to_lazy(indices_along(shape, axis))));
+  }
+  return adopt<T>(result);
+}
+
+/// The diagonals from `lowest` to `highest`, counted upwards from the main one.
+struct band {
+  int64_t lowest = std::numeric_limits<int64_t>::min();
+  int64_t highest = std::numeric_limits<int64_t>::max();
+
+  template <class T>
+  DEVARRAY_FN T operator()(int64_t diagonal, T value) const {
+    return diagonal >= lowest && diagonal <= highest ? value : T{};
+  }
+};
+
+/// `x`, which broadcasts against matrices of `rows` and `columns`, with zeros outside the band.
+template <class X>
+auto keep_band(const band& kept, int64_t rows, int64_t columns, const X& x) {
+  checked_size({rows, columns});
+  return fuse(kept, positions({{rows, columns}, {-1, 1}}), x).eval();
+}
+
+template <array_like X>
+auto keep_triangle(std::string_view operation, const band& kept, const X& x) {
+  require_axes(operation, x.shape(), 1);
+  return keep_band(kept, x.shape(x.ndim() > 1 ? -2 : -1), x.shape(-1), x);
+}
+
+}  // namespace devarray::detail
