@@ -1,7 +1,5 @@
 // Convolution, windows and the gridding of uneven samples.
-#include <devarray/signal/convolve.hpp>
-#include <devarray/signal/resample_nonuniform.hpp>
-#include <devarray/signal/windows.hpp>
+#include <devarray/signal.hpp>
 
 #include "support/conformance.hpp"
 
@@ -98,6 +96,10 @@ TEST_CASE("convolution, windows and gridding conform to NumPy and SciPy") {
   run_convolve<bool, bool>(suite);
   run_scipy<int64_t>(suite);
   run_scipy<complex>(suite);
+  suite.run<da::dims, da::dims, text>("takes_fft", [](auto a, auto b, const text& mode) {
+    return da::detail::scipy_takes_fft(a, b, mode_of(mode));
+  });
+  run_convolve<da::float16, da::float16>(suite);
   run_fftconvolve<double, double>(suite);
   run_fftconvolve<float, int16_t>(suite);
   run_fftconvolve<complex, double>(suite);
@@ -133,6 +135,18 @@ TEST_CASE("integers convolve exactly by every method, also past the precision of
   }
 }
 
+TEST_CASE("zeros stay zeros wherever NumPy and SciPy sum directly") {
+  doubles impulse(5000);
+  impulse[2000] = 1;
+  const auto x = da::to_device(impulse);
+  const auto box = da::ones(300);
+  doubles expected(5299);
+  std::fill_n(expected.begin() + 2000, 300, 1);
+  CHECK(values(da::convolve(x, box)) == expected);
+  CHECK(values(da::correlate(x, box, {.mode = convolve_mode::full})) == expected);
+  CHECK(values(sig::convolve(x, box)) == expected);
+}
+
 TEST_CASE("short filters are summed directly, and long ones transformed") {
   CHECK_FALSE(takes_fft(1'000'000, 9));
   CHECK_FALSE(takes_fft(40, 40));
@@ -140,20 +154,23 @@ TEST_CASE("short filters are summed directly, and long ones transformed") {
 }
 
 TEST_CASE("a NaN or an overflow in the transforms does not spread, and nothing waits") {
-  // The valid part is short, which keeps the direct sums few.
+  // The valid part is short, which keeps the direct sums few. With two axes, SciPy takes the FFT
+  // early.
   constexpr int64_t taps = 4096;
   constexpr int64_t length = taps + 511;
   const da::detail::convolution_plan plan("", length, taps, convolve_mode::valid, 0);
   REQUIRE(plan.prefers_fft(length, taps, 4, 4, false));
-  const auto filter = da::ones<float>(taps);
+  REQUIRE(da::detail::scipy_takes_fft({1, length}, {1, taps}, convolve_mode::valid));
+  const auto filter = da::ones<float>({1, taps});
   for (const float odd_one : {1.0F, NAN, INFINITY, 3e38F}) {
     INFO(odd_one);
     floats samples(length, 1);
     samples.back() = odd_one;
-    const auto x = da::to_device(samples);
+    const auto x = da::to_device(samples, {1, length});
     da::device_array<float> y;
-    CHECK(work_of([&] { y = da::convolve(x, filter, {.mode = convolve_mode::valid}); }).transfers ==
-          0);
+    CHECK(work_of([&] {
+            y = sig::convolve(x, filter, {.mode = convolve_mode::valid});
+          }).transfers == 0);
     const floats found = values(y);
     CHECK(std::abs(found[0] - taps) < 0.01);
     CHECK(std::abs(found[510] - taps) < 0.01);
@@ -210,4 +227,17 @@ TEST_CASE("resample_nonuniform names the first position that is not finite and i
   CHECK(values(sig::resample_nonuniform(da::zeros(0), da::zeros(0), 2)) == doubles{0, 0});
   CHECK_THROWS_AS(sig::resample_nonuniform(da::zeros(3), da::zeros(2), 2), da::shape_error);
   CHECK_THROWS_AS(sig::resample_nonuniform(da::zeros(0), da::zeros(0), -1), da::value_error);
+}
+
+TEST_CASE("resample_nonuniform keeps a constant, or refuses positions that are too far apart") {
+  const auto ones_at = [](double spacing) {
+    return values(sig::resample_nonuniform(da::ones(60), (da::arange(60) - 5) * spacing, 30));
+  };
+  for (const double spacing : {0.7, 1.0, 1.1, 1.2, 1.3}) {
+    for (const double value : ones_at(spacing)) CHECK(std::abs(value - 1) < 0.01);
+  }
+  CHECK(message_of<da::value_error>([&] {
+          ones_at(2);
+        }).starts_with("resample_nonuniform: pos[4] = -2 is 2 steps of the grid above pos[3]"));
+  CHECK_THROWS_AS(ones_at(1.4), da::value_error);
 }

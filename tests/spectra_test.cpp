@@ -112,6 +112,8 @@ TEST_CASE("spectra conform to SciPy") {
   run_resample<complex>(suite);
   suite.run<view<double>, int, view<double>>(
       "resample", [](auto x, int count, auto t) { return sig::resample(x, count, t); });
+  suite.run<view<std::int64_t>>(
+      "resampled_times", [](auto t) { return std::get<1>(sig::resample(da::ones(12), 3, t)); });
   suite.finish();
 }
 

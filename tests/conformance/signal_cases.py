@@ -102,7 +102,7 @@ def gridding(cases: Cases) -> None:
         return terms.sum(-1).astype(np.result_type(x, "f4"))
 
     steps = abs(cases.sample(30, "f8")) + 0.1
-    layouts = [np.cumsum(steps) * scale - 6 for scale in [0.1, 0.3, 1]]
+    layouts = [np.cumsum(steps) * scale - 6 for scale in [0.1, 0.25, 0.2]]
     layouts += [np.arange(30.0) - 9, np.arange(30) / 2, np.arange(30) + 1e-13, np.arange(30) + 99.0]
     for pos, dtype in itertools.product(layouts, ["i2", "f8"]):
         x = cases.sample(30, dtype)
@@ -112,11 +112,30 @@ def gridding(cases: Cases) -> None:
         cases.add("resample_nonuniform", defining_sum, x, layouts[1], 12, scaled_ulps=16)
     x = cases.sample(30, "f8")
     cases.add("resample_nonuniform", defining_sum, x, layouts[1], 0)
-    far = np.array([-1e300, -1e19, 0.25, 1.5, 3, 9, 1e19, 1e300])
-    cases.add("resample_nonuniform", defining_sum, x[:8], far, 5, scaled_ulps=16)
+    far = np.concatenate([[-1e300, -1e19], np.arange(-4.25, 9, 1.25), [1e19, 1e300]])
+    cases.add("resample_nonuniform", defining_sum, x[: far.size], far, 5, scaled_ulps=16)
     x[17] = np.nan
     for pos in [layouts[1], layouts[3]]:
         cases.add("resample_nonuniform", defining_sum, x, pos, 20, scaled_ulps=16)
+
+
+def range_and_small_terms(cases: Cases) -> None:
+    scales = np.array([1e30, 0, 0, 1e-30, 0, 0, -1, 0], "f4")
+    cases.add(
+        "convolve", np.convolve, scales, np.array([1, 2], "i2"), "full", ulps=1, zero_signs=False
+    )
+    large = np.array([40000, 40000, -40000], "f2")
+    cases.add("convolve", np.convolve, large, np.ones(3, "f2"), "valid")
+    cases.add("convolve", np.convolve, np.array([2**60 + 3, -(2**60)]), np.array([1, 1]), "full")
+
+    def takes_fft(a: tuple[int, ...], b: tuple[int, ...], mode: str) -> bool:
+        return bool(signal.choose_conv_method(np.empty(a), np.empty(b), mode) == "fft")
+
+    pairs: list[tuple[tuple[int, ...], tuple[int, ...]]] = [((100,), (m,)) for m in [101, 9000]]
+    pairs += [((20000,), (m,)) for m in range(400, 640, 20)]
+    pairs += [((40, 40), (m, 2)) for m in [1, 3, 4, 5, 6, 7, 8]]
+    for (a, b), mode in itertools.product(pairs, MODES):
+        cases.add("takes_fft", takes_fft, a, b, mode)
 
 
 def make(cases: Cases) -> None:
@@ -124,3 +143,4 @@ def make(cases: Cases) -> None:
     in_many_dimensions(cases)
     windows(cases)
     gridding(cases)
+    range_and_small_terms(cases)

@@ -119,6 +119,13 @@ def through_the_spectrum(cases: Cases) -> None:
     cases.add_error("resample", "shape_error", resample, np.ones(4), 3, 0, np.ones(3), "time")
 
 
+def large_times(cases: Cases) -> None:
+    """Nanoseconds whose step is below the spacing of doubles there."""
+    times = 1_700_000_000_000_000_000 + 100 * np.arange(12)
+    cases.add("resampled_times", lambda t: signal.resample(np.ones(12), 3, t)[1], times, ulps=1)
+
+
 def make(cases: Cases) -> None:
     over_time(cases)
     through_the_spectrum(cases)
+    large_times(cases)

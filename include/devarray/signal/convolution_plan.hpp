@@ -4,16 +4,10 @@
 #include <devarray/backend/convolution_costs.hpp>
 #include <devarray/core/layout.hpp>
 #include <devarray/fft/lengths.hpp>
+#include <devarray/signal/options.hpp>
 
 #include <algorithm>
 #include <cmath>
-
-namespace devarray {
-
-/// All of a convolution, its middle part, or the part where the inputs overlap wholly.
-enum class convolve_mode : std::uint8_t { full, same, valid };
-
-}  // namespace devarray
 
 namespace devarray::detail {
 
@@ -36,8 +30,8 @@ struct convolution_plan {
   dims fft_lengths;
 
   /// SciPy's modes, for inputs that are not empty.
-  convolution_plan(std::string_view name, const dims& a, const dims& b, convolve_mode mode,
-                   const dims& axes) {
+  [[gnu::noinline]] convolution_plan(std::string_view name, const dims& a, const dims& b,
+                                     convolve_mode mode, const dims& axes) {
     if (a.rank() != b.rank())
       fail<shape_error>(name, ": shapes ", a, " and ", b, " differ in rank");
     for (int axis = 0; axis < a.rank(); ++axis) {
@@ -55,7 +49,8 @@ struct convolution_plan {
       start.push_back((full - shape.back()) / 2);
       if (!is_summed) continue;
       fft_axes.push_back(axis);
-      // What wraps round lands before `start`. An even length suits real transforms.
+      // The transform may be shorter than `full`, since what wraps round lands before `start`.
+      // An even length suits real transforms.
       fft_lengths.push_back(2 * fast_fft_length(ceil_div(full - start.back(), 2), true));
     }
     if (mode == convolve_mode::valid) require_cover(name, a, b, fft_axes);
@@ -94,5 +89,73 @@ struct convolution_plan {
            direct;
   }
 };
+
+/// Whether SciPy's `choose_conv_method` takes the FFT. It compares two estimates in seconds, with
+/// these rates. Elsewhere its users get exact zeros and signs, and so must ours.
+inline bool scipy_takes_fft(const dims& a, const dims& b, convolve_mode mode) {
+  struct rates {
+    double fft;
+    double product;
+    double offset;
+  };
+  // In the order of `convolve_mode`.
+  constexpr rates for_one_axis[] = {{1.7649070e-9, 2.1414831e-10, -1e-3},
+                                    {3.2646654e-9, 2.8478277e-10, -1e-3},
+                                    {1.89095737e-9, 2.1364985e-10, -1e-3}};
+  constexpr rates for_more_axes[] = {{1.99817e-9, 1.66174e-8, -1e-4},
+                                     {2.04735e-9, 1.55367e-8, -1e-4},
+                                     {1.85927e-9, 2.11242e-8, -1e-4}};
+  rates rate = (a.rank() == 1 ? for_one_axis : for_more_axes)[static_cast<int>(mode)];
+
+  double full = 1;
+  double valid = 1;
+  for (int axis = 0; axis < a.rank(); ++axis) {
+    full *= static_cast<double>(a[axis] + b[axis] - 1);
+    valid *= static_cast<double>(std::abs(a[axis] - b[axis]) + 1);
+  }
+  const auto n = static_cast<double>(product(a));
+  const auto m = static_cast<double>(product(b));
+  double products = n * m;
+  if (mode == convolve_mode::valid) {
+    products = std::min(n, m) * valid;
+  } else if (a.rank() > 1) {
+    if (mode == convolve_mode::full) products = std::min(n, m) * full;
+  } else if (mode == convolve_mode::same && m > n) {
+    rate = {3.21635404e-9, 1.1773253e-8, -1e-5};
+  } else if (mode == convolve_mode::same) {
+    products -= std::floor(m / 2) * std::ceil(m / 2);
+  }
+  return rate.fft * 3 * full * std::log(full) < (rate.product * products) + rate.offset;
+}
+
+inline void require_samples(std::string_view name, const dims& a, const dims& b) {
+  if (product(a) == 0 || product(b) == 0) {
+    fail<value_error>(name, ": an input is empty: the shapes are ", a, " and ", b);
+  }
+}
+
+inline convolution_plan plan_scipy_convolution(std::string_view name, const dims& a, const dims& b,
+                                               convolve_mode mode) {
+  require_samples(name, a, b);
+  const convolution_plan plan(name, a, b, mode, all_axes(a.rank()));
+  if (mode == convolve_mode::valid) require_cover(name, a, b, all_axes(a.rank()));
+  return plan;
+}
+
+/// NumPy's `same` has the length of the longer input. Where that is the second, its `correlate`
+/// centres the result from the other end.
+inline convolution_plan plan_numpy_convolution(std::string_view name, const dims& a, const dims& b,
+                                               convolve_mode mode, bool is_correlation) {
+  if (a.rank() > 1 || b.rank() > 1) {
+    fail<shape_error>(name, ": shapes ", a, " and ", b, " must have one axis; signal::", name,
+                      " takes more");
+  }
+  require_samples(name, a, b);
+  const int64_t shorter = std::min(product(a), product(b));
+  convolution_plan plan(name, {std::max(product(a), product(b))}, {shorter}, mode, {0});
+  if (product(a) < product(b) && is_correlation && mode == convolve_mode::same)
+    plan.start = {shorter / 2};
+  return plan;
+}
 
 }  // namespace devarray::detail

@@ -3,31 +3,7 @@
 
 #include <devarray/fft/functions.hpp>
 #include <devarray/math.hpp>
-#include <devarray/signal/windows.hpp>
-
-#include <tuple>
-
-namespace devarray::signal {
-
-/// The options of `hilbert`.
-struct hilbert_options {
-  std::optional<integer> n{};  ///< The length. The input is cut, or padded with zeros.
-  integer axis = -1;
-};
-
-/// Whether an array holds a signal, or its spectrum as `fft` gives it.
-enum class domain : std::uint8_t { time, freq };
-
-/// The options of `resample`.
-struct resample_options {
-  integer axis = 0;
-  /// Weights for the spectrum: a name, centred on frequency 0, or an array in the order of
-  /// `fftfreq`.
-  detail::any_window window{};
-  signal::domain domain = signal::domain::time;  ///< For `freq`, the input must be complex.
-};
-
-}  // namespace devarray::signal
+#include <devarray/signal/options.hpp>
 
 namespace devarray::detail {
 
@@ -58,7 +34,8 @@ struct resampled_bin {
     double weight = share * static_cast<double>(to) / static_cast<double>(from);
     if (window != nullptr)
       weight *= IsHalf && bin > 0 ? (window[bin] + window[from - bin]) / 2 : window[bin];
-    return spectrum[offset + (bin * stride)] * static_cast<Real>(weight);
+    return convert<complex<Real>>(convert<complex<double>>(spectrum[offset + (bin * stride)]) *
+                                  weight);
   }
 
   DEVARRAY_FN complex<Real> operator()(int64_t offset, int64_t bin) const {
@@ -77,7 +54,7 @@ template <bool IsHalf, class Real>
 device_array<complex<Real>> resampled_spectrum(const device_view<const complex<Real>>& spectrum,
                                                int axis, int64_t from, int64_t to,
                                                const any_window& window) {
-  using weight = promote_t<double, Real>;
+  using weight = dependent_t<double, Real>;
   device_view<const weight> weights = window.values.value_or(device_view<const double>());
   if (window.named) {
     weights = readable(fft::fftshift(window_values<weight>(window.named->formula, from, true)));
@@ -91,68 +68,67 @@ device_array<complex<Real>> resampled_spectrum(const device_view<const complex<R
   return fuse(op, positions(lines), indices_along(lines.shape, axis));
 }
 
-}  // namespace devarray::detail
-
-namespace devarray::signal {
-
-/// The analytic signal of a real one: its imaginary part is the Hilbert transform.
-template <detail::array_like X>
-auto hilbert(const X& x, const hilbert_options& options = {}) {
-  static_assert(!detail::complex_number<detail::value_type_t<X>>,
-                "hilbert takes a real signal: pass da::real(x)");
-  using real = detail::fft_real_t<X>;
-  const int axis = detail::normalize_axis("hilbert", options.axis, x.ndim());
+template <array_like X>
+auto analytic_signal(const X& x, const signal::hilbert_options& options) {
+  static_assert(!complex_number<value_type_t<X>>, "hilbert takes a real signal: pass da::real(x)");
+  using real = fft_real_t<X>;
+  const int axis = normalize_axis("hilbert", options.axis, x.ndim());
   const int64_t length = options.n.value_or(x.shape(axis));
-  if (length < 1) detail::fail<value_error>("hilbert: the length, ", length, ", is not positive");
+  if (length < 1) fail<value_error>("hilbert: the length, ", length, ", is not positive");
   const fft::options along{.n = length, .axis = axis};
-  const auto half = fft::rfft(detail::contiguous<real>(x), along);
-  return fft::ifft(
-      detail::fuse(detail::analytic_op{length}, half, detail::indices_along(half.shape(), axis)),
-      along);
+  const auto half = fft::rfft(contiguous<real>(x), along);
+  return fft::ifft(fuse(analytic_op{length}, half, indices_along(half.shape(), axis)), along);
 }
 
-/// `count` samples of a periodic signal over the same span, by cutting or padding its spectrum.
-template <detail::array_like X>
-auto resample(const X& x, integer count, const resample_options& options = {}) {
-  using real = detail::fft_real_t<X>;
-  const int axis = detail::normalize_axis("resample", options.axis, x.ndim());
+template <array_like X>
+auto resampled(const X& x, integer count, const signal::resample_options& options) {
+  using real = fft_real_t<X>;
+  const int axis = normalize_axis("resample", options.axis, x.ndim());
   const int64_t length = x.shape(axis);
   if (length < 1 || count < 1) {
-    detail::fail<value_error>("resample: cannot go from ", length, " samples to ", count.value);
+    fail<value_error>("resample: cannot go from ", length, " samples to ", count.value);
   }
   if (const auto& weights = options.window.values; weights && weights->shape() != dims{length}) {
-    detail::fail<shape_error>("resample: a window of shape ", weights->shape(), " for ", length,
-                              " samples");
+    fail<shape_error>("resample: a window of shape ", weights->shape(), " for ", length,
+                      " samples");
   }
-  const bool is_spectrum = options.domain == domain::freq;
+  const bool is_spectrum = options.domain == signal::domain::freq;
   const fft::options back{.n = count, .axis = axis};
-  if constexpr (detail::complex_number<detail::value_type_t<X>>) {
-    auto spectrum = detail::readable(x);
+  if constexpr (complex_number<value_type_t<X>>) {
+    auto spectrum = readable(x);
     if (!is_spectrum)
       spectrum = device_view<const complex<real>>(fft::fft(spectrum, {.axis = axis}));
-    return fft::ifft(
-        detail::resampled_spectrum<false>(spectrum, axis, length, count, options.window), back);
+    return fft::ifft(resampled_spectrum<false>(spectrum, axis, length, count, options.window),
+                     back);
   } else {
     if (is_spectrum)
-      detail::fail<value_error>("resample: a spectrum must be complex: convert it with astype");
+      fail<value_error>("resample: a spectrum must be complex: convert it with astype");
     const device_view<const complex<real>> spectrum = fft::rfft(x, {.axis = axis});
-    return fft::irfft(
-        detail::resampled_spectrum<true>(spectrum, axis, length, count, options.window), back);
+    return fft::irfft(resampled_spectrum<true>(spectrum, axis, length, count, options.window),
+                      back);
   }
 }
 
-/// The same with the times of the new samples, from the evenly spaced times `t` of the old ones.
-template <detail::array_like X, detail::array_like Times>
-auto resample(const X& x, integer count, const Times& t, const resample_options& options = {}) {
+struct resampled_time {
+  double stretch;
+
+  template <class T>
+  DEVARRAY_FN double operator()(T first, T second, int64_t index) const {
+    // Integers, such as times in nanoseconds, are subtracted before they are rounded.
+    using exact = std::conditional_t<std::integral<T>, __int128_t, double>;
+    const auto step = static_cast<double>(static_cast<exact>(second) - static_cast<exact>(first));
+    return static_cast<double>(first) + (step * stretch * static_cast<double>(index));
+  }
+};
+
+/// The times of `count` samples over the span of `length` old ones at the times `t`.
+template <array_like Times>
+device_array<double> resampled_times(const Times& t, int64_t length, int64_t count) {
   if (t.ndim() != 1 || t.size() < 2) {
-    detail::fail<shape_error>("resample: times of shape ", t.shape(), " give no spacing");
+    fail<shape_error>("resample: times of shape ", t.shape(), " give no spacing");
   }
-  auto y = resample(x, count, options);
-  const double stretch = static_cast<double>(x.shape(options.axis)) / static_cast<double>(count);
-  const auto times = detail::contiguous<double>(t(slice(2)));
-  return std::tuple{
-      std::move(y),
-      (times(0) + ((times(1) - times(0)) * stretch * detail::flat_indices({count}))).eval()};
+  const resampled_time op{static_cast<double>(length) / static_cast<double>(count)};
+  return fuse(op, t(slice(0, 1)), t(slice(1, 2)), flat_indices({count}));
 }
 
-}  // namespace devarray::signal
+}  // namespace devarray::detail

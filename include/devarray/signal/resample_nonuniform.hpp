@@ -13,26 +13,54 @@ namespace devarray::detail {
 inline constexpr int lanczos_reach = 4;
 inline constexpr int lanczos_taps = 2 * lanczos_reach;
 
-/// An index whose position is not finite or not above the one before; otherwise `count`.
+/// The kernel is made for the output grid. Up to this spacing, a constant stays one within 1%.
+inline constexpr double widest_spacing = 1.3;
+
+/// j if position j is not finite or not above the one before. Else `count + j` if it is too far
+/// above it, and that affects an output. Else the largest integer.
 struct misplaced_index {
   const double* pos;
   int64_t count;
+  double outputs;
 
   DEVARRAY_FN int64_t operator()(int64_t j) const {
-    return std::isfinite(pos[j]) && (j == 0 || pos[j] > pos[j - 1]) ? count : j;
+    if (!std::isfinite(pos[j]) || (j > 0 && pos[j] <= pos[j - 1])) return j;
+    const bool is_gap = j > 0 && pos[j] - pos[j - 1] > widest_spacing + 1e-6 &&
+                        pos[j] > -lanczos_reach && pos[j - 1] < outputs - 1 + lanczos_reach;
+    return is_gap ? count + j : std::numeric_limits<int64_t>::max();
   }
 };
 
-template <class Real>
-void require_increasing(const device_view<const Real>& pos) {
-  const misplaced_index check{read_pointer(pos), pos.size()};
-  const int64_t j = devarray::min(fuse(check, flat_indices(pos.shape()))).item();
-  if (j == pos.size()) return;
+[[noreturn]] inline void refuse_position(int64_t j, double value, double before) {
   const std::string_view rule =
       "resample_nonuniform: positions must be finite and increasing, but pos[";
-  const double value = pos(j).item();
   if (!std::isfinite(value)) fail<value_error>(rule, j, "] is ", value);
-  fail<value_error>(rule, j, "] = ", value, " is not above pos[", j - 1, "] = ", pos(j - 1).item());
+  if (value <= before)
+    fail<value_error>(rule, j, "] = ", value, " is not above pos[", j - 1, "] = ", before);
+  fail<value_error>("resample_nonuniform: pos[", j, "] = ", value, " is ", value - before,
+                    " steps of the grid above pos[", j - 1, "], and the most is ", widest_spacing,
+                    ": scale the positions to a coarser grid, or fill the gap with da::interp");
+}
+
+template <class Real>
+void require_dense_and_increasing(const device_view<const Real>& pos, int64_t outputs) {
+  const misplaced_index check{read_pointer(pos), pos.size(), static_cast<double>(outputs)};
+  const int64_t found = devarray::min(fuse(check, flat_indices(pos.shape()))).item();
+  if (found >= 2 * pos.size()) return;
+  const int64_t j = found % pos.size();
+  refuse_position(j, pos(j).item(), pos(std::max<int64_t>(j - 1, 0)).item());
+}
+
+/// The shape of the result, once the arguments have passed their checks.
+inline dims gridded_shape(dims samples, const dims& pos, int64_t outputs) {
+  if (samples.empty() || pos != dims{samples.back()}) {
+    fail<shape_error>("resample_nonuniform: samples of shape ", samples,
+                      " need one position for each along their last axis, not shape ", pos);
+  }
+  if (outputs < 0) fail<value_error>("resample_nonuniform: nout, ", outputs, ", is negative");
+  if (pos[0] == 1) fail<value_error>("resample_nonuniform: one position has no spacing");
+  samples.back() = outputs;
+  return samples;
 }
 
 /// What sample j gives to each of the eight outputs that it reaches, that of output i in column
@@ -72,8 +100,7 @@ struct lanczos_weights {
 template <class T, class Result, int Rows>
 struct lanczos_gather {
   using real = real_t<Result>;
-  // Short runs are summed in the result's type and added up in double, so density costs no
-  // accuracy.
+  // Short runs are summed in the result's type, and their sums in double for accuracy.
   static constexpr int64_t run_length = 32;
 
   DEVARRAY_FN void operator()(int64_t group, int64_t i, span<const T, 2> x, const double* pos,
@@ -97,56 +124,38 @@ struct lanczos_gather {
   }
 };
 
-}  // namespace devarray::detail
-
-namespace devarray::signal {
-
-/// Puts samples `x[..., j]`, taken at the increasing positions `pos[j]`, on the grid 0 … `nout` −
-/// 1: `y[..., i]` is the sum of K(i − pos[j]) · x[..., j] · (pos[j + 1] − pos[j]), where K(d) is
-/// sinc(d) · sinc(d / 4) for |d| < 4. Waits for the device once, to check the positions.
-template <detail::array_like X, detail::array_like Positions>
-auto resample_nonuniform(const X& x, const Positions& pos, integer nout) {
-  using T = detail::value_type_t<X>;
-  using result_type = detail::promote_t<float, T>;
-  using real = detail::real_t<result_type>;
-  static_assert(!detail::complex_number<detail::value_type_t<Positions>>,
+template <array_like X, array_like Positions>
+auto gridded(const X& x, const Positions& pos, int64_t nout) {
+  using T = value_type_t<X>;
+  using result_type = promote_t<float, T>;
+  using real = real_t<result_type>;
+  static_assert(!complex_number<value_type_t<Positions>>,
                 "positions are real numbers: pass da::real(pos)");
-  if (x.ndim() == 0 || pos.ndim() != 1 || x.shape(-1) != pos.size()) {
-    detail::fail<shape_error>("resample_nonuniform: samples of shape ", x.shape(),
-                              " need one position for each along their last axis, not shape ",
-                              pos.shape());
-  }
-  if (nout < 0)
-    detail::fail<value_error>("resample_nonuniform: nout, ", nout.value, ", is negative");
+  const dims shape = gridded_shape(x.shape(), pos.shape(), nout);
   const int64_t count = pos.size();
-  if (count == 1) detail::fail<value_error>("resample_nonuniform: one position has no spacing");
-  dims shape = x.shape();
-  shape.back() = nout;
   if (count == 0) return zeros<result_type>(shape);
 
-  const auto places = detail::contiguous<double>(pos);
-  detail::require_increasing(places);
+  const auto places = contiguous<double>(pos);
+  require_dense_and_increasing(places, nout);
   auto result = empty<result_type>(shape);
   if (result.size() == 0) return result;
 
-  auto weights = empty<real>({count, detail::lanczos_taps});
-  for_each({count}, detail::lanczos_weights<real>{count}, places, weights);
+  auto weights = empty<real>({count, lanczos_taps});
+  devarray::for_each({count}, lanczos_weights<real>{count}, places, weights);
   // Output i begins at the first position above i − 4.
-  const detail::search_op<double> search{detail::read_pointer(places), count, true};
-  const auto first = detail::fuse(search, detail::flat_indices({nout + detail::lanczos_taps}) -
-                                              detail::lanczos_reach)
-                         .eval();
+  const search_op<double> search{read_pointer(places), count, true};
+  const auto first = fuse(search, flat_indices({nout + lanczos_taps}) - lanczos_reach).eval();
 
   constexpr int group = 4;
-  const auto samples = detail::readable(x).reshape({-1, count});
+  const auto samples = readable(x).reshape({-1, count});
   const auto y = result.reshape({-1, nout});
   const int64_t rows = y.shape(0);
   const slice rest(rows - (rows % group), rows);
-  for_each({rows / group, nout}, detail::lanczos_gather<T, result_type, group>{}, samples, places,
-           weights, first, y);
-  for_each({rows % group, nout}, detail::lanczos_gather<T, result_type, 1>{}, samples(rest), places,
-           weights, first, y(rest));
+  devarray::for_each({rows / group, nout}, lanczos_gather<T, result_type, group>{}, samples, places,
+                     weights, first, y);
+  devarray::for_each({rows % group, nout}, lanczos_gather<T, result_type, 1>{}, samples(rest),
+                     places, weights, first, y(rest));
   return result;
 }
 
-}  // namespace devarray::signal
+}  // namespace devarray::detail

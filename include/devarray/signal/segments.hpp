@@ -4,25 +4,31 @@
 #include <devarray/fft/functions.hpp>
 #include <devarray/reduce.hpp>
 #include <devarray/shape/dimensions.hpp>
-#include <devarray/signal/windows.hpp>
-
-namespace devarray::signal {
-
-/// What is taken out of each segment: nothing, its mean, or its least-squares line.
-enum class trend : std::uint8_t { none, constant, linear };
-
-/// Power for each unit of frequency (V²/Hz), or such that a tone's peak is its power (V²).
-enum class scaling : std::uint8_t { density, spectrum };
-
-/// How a signal goes on past its ends: not at all, with zeros, with its end values, mirrored, or
-/// mirrored and turned over.
-enum class boundary : std::uint8_t { none, zeros, constant, even, odd };
-
-}  // namespace devarray::signal
+#include <devarray/signal/options.hpp>
 
 namespace devarray::detail {
 
+/// The options that `stft`, `spectrogram` and `welch` share.
+struct segment_options {
+  double fs;
+  any_window window;
+  std::optional<integer> nperseg;
+  std::optional<integer> noverlap;
+  std::optional<integer> nfft;
+  signal::trend detrend;
+  bool return_onesided;
+  signal::scaling scaling;
+  integer axis;
+};
+
+template <class Options>
+segment_options shared_options(const Options& of) {
+  return {of.fs,      of.window,          of.nperseg, of.noverlap, of.nfft,
+          of.detrend, of.return_onesided, of.scaling, of.axis};
+}
+
 struct segment_plan {
+  segment_options options;
   int axis = 0;
   int64_t length = 0;  ///< Of a segment.
   int64_t step = 0;
@@ -33,11 +39,13 @@ struct segment_plan {
   signal::boundary boundary = signal::boundary::none;
 
   /// By default, segments overlap by their length over `overlap_divisor`.
-  template <class Options>
-  segment_plan(std::string_view name, const dims& shape, const Options& options,
-               int overlap_divisor, signal::boundary ends = signal::boundary::none,
-               bool padded = false)
-      : axis(normalize_axis(name, options.axis, shape.rank())), boundary(ends) {
+  [[gnu::noinline]] segment_plan(std::string_view name, const dims& shape, segment_options given,
+                                 int overlap_divisor,
+                                 signal::boundary ends = signal::boundary::none,
+                                 bool padded = false)
+      : options(std::move(given)),
+        axis(normalize_axis(name, options.axis, shape.rank())),
+        boundary(ends) {
     const int64_t samples = shape[axis];
     if (!(options.fs > 0)) fail<value_error>(name, ": fs, ", options.fs, ", is not positive");
     if (const auto& window = options.window.values) {
@@ -104,9 +112,10 @@ device_view<const T> segments_of(device_view<const T> rows, const segment_plan& 
 }
 
 /// The window, scaled so that the spectra need no scaling.
-template <class Real, class Options>
-device_array<Real> scaled_window(const segment_plan& plan, const Options& options) {
-  using wide = promote_t<double, Real>;
+template <class Real>
+device_array<Real> scaled_window(const segment_plan& plan) {
+  using wide = dependent_t<double, Real>;
+  const segment_options& options = plan.options;
   device_view<const wide> window = options.window.values.value_or(device_view<const double>());
   if (!options.window.values) {
     const named_window named = options.window.named.value_or("boxcar");
@@ -119,10 +128,10 @@ device_array<Real> scaled_window(const segment_plan& plan, const Options& option
 }
 
 /// The spectra, of shape (…, frequency, segment) with the frequencies where the samples were.
-template <class T, class Options>
+template <class T>
 device_view<const complex<real_t<T>>> segment_spectra(const device_view<const T>& rows,
-                                                      const segment_plan& plan,
-                                                      const Options& options) {
+                                                      const segment_plan& plan) {
+  const segment_options& options = plan.options;
   using real = real_t<T>;
   const auto segments = segments_of(rows, plan);
   const auto n = static_cast<double>(plan.length);
@@ -132,7 +141,7 @@ device_view<const complex<real_t<T>>> segment_spectra(const device_view<const T>
   if (options.detrend == signal::trend::linear && plan.length > 1) {
     slope = sum((segments - level) * ramp, -1, keepdims) / (n * ((n * n) - 1) / 12);
   }
-  const auto tapered = (segments - level - (slope * ramp)) * scaled_window<real>(plan, options);
+  const auto tapered = (segments - level - (slope * ramp)) * scaled_window<real>(plan);
   device_array<complex<real>> spectra;
   if constexpr (!complex_number<T>) {
     if (options.return_onesided) spectra = fft::rfft(tapered, {.n = plan.nfft});

@@ -1,4 +1,4 @@
-// Window functions, by SciPy's names and by NumPy's.
+// The formulas of the windows, and windows as arguments.
 #pragma once
 
 #include <devarray/array.hpp>
@@ -83,7 +83,8 @@ struct window_formula {
   }
 };
 
-inline window_formula find_window(std::string_view name, std::optional<double> parameter) {
+[[gnu::cold, gnu::noinline]] inline window_formula find_window(std::string_view name,
+                                                               std::optional<double> parameter) {
   using enum window_form;
   struct entry {
     std::string_view name;
@@ -168,55 +169,3 @@ struct any_window {
 };
 
 }  // namespace devarray::detail
-
-namespace devarray::signal {
-
-/// The options of `get_window`.
-struct window_options {
-  bool fftbins = true;  ///< Periodic, for spectra; otherwise symmetric, for filters.
-};
-
-/// `count` values of a window: `get_window("hann", 256)`, `get_window({"kaiser", 8.6}, 256)`.
-template <class T = double>
-device_array<T> get_window(const detail::named_window& window, integer count,
-                           window_options options = {}) {
-  if (count < 1)
-    detail::fail<value_error>("get_window: the length, ", count.value, ", is not positive");
-  return detail::window_values<T>(window.formula, count, options.fftbins);
-}
-
-}  // namespace devarray::signal
-
-namespace devarray::inline DEVARRAY_ABI {
-
-/// The symmetric Bartlett window, a triangle that is zero at both ends.
-template <class T = double>
-device_array<T> bartlett(integer count) {
-  return detail::window_values<T>(detail::find_window("bartlett", {}), count, false);
-}
-
-/// The symmetric Blackman window.
-template <class T = double>
-device_array<T> blackman(integer count) {
-  return detail::window_values<T>(detail::find_window("blackman", {}), count, false);
-}
-
-/// The symmetric Hamming window.
-template <class T = double>
-device_array<T> hamming(integer count) {
-  return detail::window_values<T>(detail::find_window("hamming", {}), count, false);
-}
-
-/// The symmetric Hann window.
-template <class T = double>
-device_array<T> hanning(integer count) {
-  return detail::window_values<T>(detail::find_window("hann", {}), count, false);
-}
-
-/// The symmetric Kaiser window, which narrows as `beta` grows.
-template <class T = double>
-device_array<T> kaiser(integer count, double beta) {
-  return detail::window_values<T>(detail::find_window("kaiser", beta), count, false);
-}
-
-}  // namespace devarray::inline DEVARRAY_ABI
