@@ -201,6 +201,45 @@ TEST_CASE("long curves may be zoomed, run backwards or turn round") {
   CHECK(circle.count < 2500);  // An outline, not a disc.
 }
 
+TEST_CASE("a curve that is not sorted keeps its detail when zoomed") {
+  const test::temporary_folder folder;
+  std::vector<double> x;
+  std::vector<double> y;
+  for (int i = 0; i < 100000; ++i) {
+    x.push_back(i < 50000 ? i : i - 100000);  // As fftfreq orders them.
+    y.push_back(i % 2);
+  }
+  const plot::line_options zoom{.xlim = {{1000, 1020}}, .ylim = {{-0.5, 3}}, .size = small};
+  plot::line(folder / "all.png", reals(x), reals(y), zoom);
+  const auto part = [](const std::vector<double>& all) { return reals({&all[990], &all[1030]}); };
+  plot::line(folder / "part.png", part(x), part(y), zoom);
+  const int expected = picture(folder / "part.png").curve().count;
+  CHECK(expected > 500);
+  // The whole curve also has the level line from its last positive x to its first negative one.
+  CHECK(std::abs(picture(folder / "all.png").curve().count - expected - 280) < 280);
+}
+
+TEST_CASE("large integers keep their differences") {
+  const test::temporary_folder folder;
+  const auto steps = da::array<std::int64_t>({0, 30, 10, 100});
+  const auto times = da::array<std::int64_t>({0, 1, 2, 7});
+  const std::int64_t start = GENERATE(1'700'000'000'000'000'000, -4'000'000'000'000'000'000);
+  const std::string less = start > 0 ? " − 1700000000000000000" : " + 4000000000000000000";
+  const auto is_same = [&] {
+    return test::contents(folder / "a.png") == test::contents(folder / "b.png");
+  };
+
+  plot::line(folder / "a.png", times + start, steps + start, {.xlabel = "t"});
+  plot::line(folder / "b.png", times, steps, {.xlabel = "t" + less, .ylabel = "y" + less});
+  CHECK(is_same());
+  plot::line(folder / "a.png", times + start, steps, {.xlim = {{start + 1, start + 3}}});
+  plot::line(folder / "b.png", times, steps, {.xlabel = "x" + less, .xlim = {{1, 3}}});
+  CHECK(is_same());
+  plot::imshow(folder / "a.png", (steps + start).reshape({2, 2}), {.vmax = start + 50});
+  plot::imshow(folder / "b.png", steps.reshape({2, 2}), {.vmax = 50, .bar_label = "value" + less});
+  CHECK(is_same());
+}
+
 TEST_CASE("curves of unusual data are drawn") {
   const test::temporary_folder folder;
   const auto draw = [&](const std::vector<double>& y, plot::line_options options = {}) {

@@ -1,5 +1,6 @@
 // Curves and images as PNG files, drawn with Cairo.
 #pragma once
 
-#include <devarray/plot/imshow.hpp>
-#include <devarray/plot/line.hpp>
+#include <devarray/array.hpp>
+#include <devarray/kernel.hpp>
+#include <devarray/plot/functions.hpp>

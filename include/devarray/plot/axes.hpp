@@ -15,12 +15,12 @@ namespace devarray::detail {
 inline constexpr int plot_margin = 14, label_room = 24, title_room = 28;
 inline constexpr int tick_length = 5, tick_label_offset = 9;
 
-struct axes {
+struct plot_frame {
   std::string title;
   std::string xlabel;
   std::string ylabel;
-  scale x;
-  scale y;
+  axis_scale x;
+  axis_scale y;
   /// Whether the axes count rows and columns, so that only whole values are marked.
   bool counts = false;
   pixel_box box = {};
@@ -34,13 +34,13 @@ inline int widest_label(canvas& picture, const std::vector<tick>& ticks) {
   return static_cast<int>(std::ceil(widest));
 }
 
-inline std::vector<tick> vertical_ticks(const scale& axis, int height, bool whole = false) {
+inline std::vector<tick> vertical_ticks(const axis_scale& axis, int height, bool whole = false) {
   constexpr int spacing = 55;
   return nice_ticks(axis, height / spacing, whole);
 }
 
 /// Ticks whose labels do not touch.
-inline std::vector<tick> horizontal_ticks(canvas& picture, const scale& axis, int width,
+inline std::vector<tick> horizontal_ticks(canvas& picture, const axis_scale& axis, int width,
                                           bool whole) {
   constexpr int spacing = 80;
   std::vector<tick> ticks = nice_ticks(axis, width / spacing, whole);
@@ -55,7 +55,7 @@ inline std::vector<tick> horizontal_ticks(canvas& picture, const scale& axis, in
 
 /// Places the box as large as its labels allow, with `right_room` left free beside it.
 /// An `aspect` above 0 is its width over its height.
-inline void place_axes(canvas& picture, axes& frame, int right_room, double aspect = 0) {
+inline void place_axes(canvas& picture, plot_frame& frame, int right_room, double aspect = 0) {
   constexpr int least_side = 40;
   pixel_box& box = frame.box;
   box.top = plot_margin + (frame.title.empty() ? 0 : title_room);
@@ -87,7 +87,7 @@ inline int tick_row(const pixel_box& box, const tick& mark) {
   return box.bottom() - static_cast<int>(std::lround(mark.fraction * (box.height + 1)));
 }
 
-inline void draw_axes(canvas& picture, const axes& frame) {
+inline void draw_axes(canvas& picture, const plot_frame& frame) {
   const pixel_box& box = frame.box;
   picture.outline(box, ink_color);
   for (const tick& mark : frame.x_ticks) {

@@ -14,41 +14,55 @@ namespace devarray::detail {
 /// Levels up to `top_level` run through the colour map. The next one stands for NaN.
 inline constexpr std::uint8_t top_level = 254, missing_level = 255;
 
-/// The ends of the colour map: those that are given, and otherwise those of the data.
-inline scale color_scale(value_range data, const plot::imshow_options& options) {
+/// The offset of the colour map, from the ends that are given and otherwise those of the data.
+inline axis_offset color_offset(const value_range& data, const plot::imshow_options& options) {
+  return axis_offset(
+      plot::limits(options.vmin.value_or(data.low), options.vmax.value_or(data.high)));
+}
+
+/// The ends of the colour map. The offset has been subtracted from `data`.
+inline axis_scale color_scale(value_range data, const plot::imshow_options& options,
+                              const axis_offset& offset) {
   if (options.vmin && options.vmax) {
-    return checked_scale("imshow", "the colour map", {*options.vmin, *options.vmax});
+    return checked_scale("imshow", "the colour map", {*options.vmin, *options.vmax}, offset);
   }
-  const auto given = options.vmin ? options.vmin : options.vmax;
-  if (!given) return scale_over(data);
-  if (!std::isfinite(*given)) fail<value_error>("imshow: vmin or vmax is ", *given, ", not finite");
-  data.include({*given, *given});
-  (options.vmin ? data.low : data.high) = *given;
-  const scale open = scale_over(data);
-  return options.vmin ? scale{*given, open.to} : scale{open.from, *given};
+  const auto end = options.vmin ? options.vmin : options.vmax;
+  if (!end) return scale_over(data);
+  const double given = end->minus(offset.value);
+  if (!std::isfinite(given)) fail<value_error>("imshow: vmin or vmax is ", given, ", not finite");
+  data.include({given, given});
+  (options.vmin ? data.low : data.high) = given;
+  const axis_scale open = scale_over(data);
+  return options.vmin ? axis_scale{given, open.to} : axis_scale{open.from, given};
 }
 
 class image_figure {
  public:
-  image_figure(const dims& shape, const scale& colors, const plot::imshow_options& options)
+  image_figure(const dims& shape, const axis_scale& colors, const axis_offset& offset,
+               const plot::imshow_options& options)
       : options_(options),
+        bar_label_(offset.label(options.bar_label, "value")),
         colors_(colors),
         picture_("imshow", options.size),
         frame_{options.title,         options.xlabel,        options.ylabel,
                index_scale(shape[1]), index_scale(shape[0]), !options.extent} {
     if (options.extent) {
-      frame_.x = checked_scale("imshow", "the extent in x", options.extent->x);
-      frame_.y = checked_scale("imshow", "the extent in y", options.extent->y);
+      const axis_offset x(options.extent->x);
+      const axis_offset y(options.extent->y);
+      frame_.x = checked_scale("imshow", "the extent in x", options.extent->x, x);
+      frame_.y = checked_scale("imshow", "the extent in y", options.extent->y, y);
+      frame_.xlabel = x.label(options.xlabel, "x");
+      frame_.ylabel = y.label(options.ylabel, "y");
     } else if (options.origin == plot::origin::upper) {
       std::swap(frame_.y.from, frame_.y.to);
     }
     const double aspect = std::abs(frame_.x.half_span() / frame_.y.half_span());
     const bool to_scale = !options.stretch && aspect <= max_aspect && aspect >= 1 / max_aspect;
     const int labels = widest_label(picture_, vertical_ticks(colors, picture_.height()));
-    place_axes(picture_, frame_,
-               bar_gap + bar_width + tick_label_offset + labels +
-                   (options.bar_label.empty() ? 0 : label_room),
-               to_scale ? aspect : 0);
+    place_axes(
+        picture_, frame_,
+        bar_gap + bar_width + tick_label_offset + labels + (bar_label_.empty() ? 0 : label_room),
+        to_scale ? aspect : 0);
     cells_ = {std::min<int64_t>(shape[0], frame_.box.height),
               std::min<int64_t>(shape[1], frame_.box.width)};
   }
@@ -79,7 +93,7 @@ class image_figure {
   /// A longer strip would be too thin to read, and is stretched.
   static constexpr double max_aspect = 6;
 
-  static scale index_scale(int64_t count) {
+  static axis_scale index_scale(int64_t count) {
     return {-0.5, static_cast<double>(std::max<int64_t>(count, 1)) - 0.5};
   }
 
@@ -100,15 +114,16 @@ class image_figure {
       picture_.write(mark.label, {labels_left, row + 0.0}, {.anchor = 0});
     }
     picture_.write(
-        options_.bar_label,
+        bar_label_,
         {labels_left + widest_label(picture_, ticks) + (0.7 * label_room), bar.at(0, 0.5).y},
         {.size = 14, .upwards = true, .room = picture_.height() - (2.0 * label_room)});
   }
 
   const plot::imshow_options& options_;
-  scale colors_;
+  std::string bar_label_;
+  axis_scale colors_;
   canvas picture_;
-  axes frame_;
+  plot_frame frame_;
   dims cells_;
 };
 

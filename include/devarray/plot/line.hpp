@@ -1,4 +1,4 @@
-// line: one or several curves as a picture.
+// From arrays to the points of the curves in a picture.
 #pragma once
 
 #include <devarray/array.hpp>
@@ -11,94 +11,96 @@
 
 namespace devarray::detail {
 
-struct curve_painter;
+/// A copy of one coordinate of a curve, as the two parts of `plot_number`.
+struct curve_values {
+  device_view<const double> nearest;
+  device_view<const double> rest;  ///< Empty unless the values are 64-bit integers.
+};
+
+struct rest_op {
+  template <class T>
+  DEVARRAY_FN double operator()(T value) const {
+    return plot_number(value).rest;
+  }
+};
+
+struct subtract_offset_op {
+  plot_number offset;
+
+  DEVARRAY_FN double operator()(double nearest, double rest) const {
+    return (nearest - offset.nearest) + (rest - offset.rest);
+  }
+};
 
 template <class X>
-device_view<const double> curve_values(const X& values) {
+curve_values values_of_curve(const X& values) {
   if (values.ndim() != 1) {
     fail<shape_error>("line: a curve has one axis, but the shape is ", values.shape());
   }
+  curve_values copy;
   if constexpr (require_drawable<X>()) {
-    return view_of<const double>(evaluate(converted<double>(to_lazy(values))));
-  } else {
-    return {};
+    copy.nearest = view_of<const double>(evaluate(converted<double>(to_lazy(values))));
+    if constexpr (wide_integer<value_type_t<X>>)
+      copy.rest = device_view<const double>(fuse(rest_op{}, values));
   }
+  return copy;
 }
 
-}  // namespace devarray::detail
+/// `Real` is `double`, here and below, so that only programs that draw curves compile the kernels.
+template <class Real>
+device_view<const Real> less_offset(const curve_values& values, const axis_offset& offset) {
+  const device_view<const Real> nearest = values.nearest;
+  if (offset.is_zero()) return nearest;
+  const device_view<const Real> rest =
+      values.rest.size() > 0 ? values.rest : readable(zeros<Real>({1}));
+  return fuse(subtract_offset_op{offset.value}, nearest, rest);
+}
 
-namespace devarray::plot {
-
-/// One of several curves in a picture, with its text in the legend. It holds a copy of the values.
-class curve {
- public:
-  /// `y` against `x`.
-  template <detail::array_like X, detail::array_like Y>
-  curve(const X& x, const Y& y, std::string label = {})
-      : x_(detail::curve_values(x)), y_(detail::curve_values(y)), label_(std::move(label)) {
-    if (x.size() != y.size()) {
-      detail::fail<shape_error>("line: x has shape ", x.shape(), " and y has shape ", y.shape());
-    }
-  }
-  /// `y` against its index.
-  template <detail::array_like Y>
-  curve(const Y& y, std::string label = {})
-      : curve(detail::flat_indices({y.size()}), y, std::move(label)) {}
-
- private:
-  friend detail::curve_painter;
-
-  device_view<const double> x_;
-  device_view<const double> y_;
-  std::string label_;
+struct curve_data {
+  curve_values x;
+  curve_values y;
+  std::string label;
 };
 
-}  // namespace devarray::plot
+template <class Real>
+void draw_lines(const std::string& path, const std::vector<curve_data>& curves,
+                const plot::line_options& options) {
+  canvas picture("line", options.size);
+  axis_offset x_offset = options.xlim ? axis_offset(*options.xlim) : axis_offset();
+  axis_offset y_offset = options.ylim ? axis_offset(*options.ylim) : axis_offset();
+  std::vector<device_view<const Real>> xs(curves.size());
+  std::vector<value_survey> surveys(curves.size());
+  std::vector<polyline> lines(curves.size());
 
-namespace devarray::detail {
-
-struct curve_painter {
-  static void paint(canvas& picture, const std::vector<plot::curve>& curves,
-                    const plot::line_options& options) {
-    std::vector<value_survey> surveys;
-    value_range all_x;
-    for (const plot::curve& each : curves) {
-      surveys.push_back(survey_of(each.x_(newaxis)));
-      all_x.include(surveys.back().finite);
-    }
-    const scale x = options.xlim ? checked_scale("line", "xlim", *options.xlim) : scale_over(all_x);
-    std::vector<polyline> lines;
-    lines.reserve(curves.size());
+  // Each step is done again if the range that it finds calls for an offset.
+  const auto survey_x = [&] {
+    value_range all;
     for (std::size_t i = 0; i < curves.size(); ++i) {
-      lines.push_back({thinned_curve(curves[i].x_, curves[i].y_, surveys[i], x, picture.width()),
-                       curves[i].label_});
+      xs[i] = less_offset<Real>(curves[i].x, x_offset);
+      surveys[i] = survey_of(xs[i](newaxis));
+      all.include(surveys[i].finite);
     }
-    draw_curves(picture, lines, x, options);
-  }
-};
+    return all;
+  };
+  value_range all_x = survey_x();
+  if (!options.xlim) x_offset = axis_offset(all_x);
+  if (!options.xlim && !x_offset.is_zero()) all_x = survey_x();
+  const axis_scale x =
+      options.xlim ? checked_scale("line", "xlim", *options.xlim, x_offset) : scale_over(all_x);
 
-}  // namespace devarray::detail
+  const auto thin = [&] {
+    for (std::size_t i = 0; i < curves.size(); ++i) {
+      lines[i] = {thinned_curve(xs[i], less_offset<Real>(curves[i].y, y_offset), surveys[i], x,
+                                picture.width()),
+                  curves[i].label};
+    }
+  };
+  thin();
+  if (!options.ylim) y_offset = axis_offset(range_in_view(lines, x));
+  if (!options.ylim && !y_offset.is_zero()) thin();
 
-namespace devarray::plot {
-
-/// Draws curves as a PNG file: `line(path, {{x, a, "first"}, {x, b, "second"}})`.
-inline void line(const std::string& path, const std::vector<curve>& curves,
-                 const line_options& options = {}) {
-  detail::canvas picture("line", options.size);
-  detail::curve_painter::paint(picture, curves, options);
+  draw_curves(picture, lines, x, x_offset, y_offset, options);
   picture.save(path);
 }
 
-/// Draws `y` against `x`. A long curve is reduced on the device, and keeps its peaks.
-template <detail::array_like X, detail::array_like Y>
-void line(const std::string& path, const X& x, const Y& y, const line_options& options = {}) {
-  line(path, {curve(x, y)}, options);
-}
-
-/// Draws `y` against its index.
-template <detail::array_like Y>
-void line(const std::string& path, const Y& y, const line_options& options = {}) {
-  line(path, {curve(y)}, options);
-}
-
-}  // namespace devarray::plot
+}  // namespace devarray::detail

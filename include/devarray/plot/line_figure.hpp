@@ -1,4 +1,4 @@
-// Draws curves of a few thousand points, with their axes and their legend.
+// Draws curves from points on the host, with their axes and their legend.
 #pragma once
 
 #include <devarray/plot/axes.hpp>
@@ -20,7 +20,7 @@ struct polyline {
 inline bool is_drawable(const plot_point& p) { return std::isfinite(p.x) && std::isfinite(p.y); }
 
 /// The range of y that the curves take within the x axis, where they cross its ends included.
-inline value_range range_in_view(const std::vector<polyline>& curves, const scale& x) {
+inline value_range range_in_view(const std::vector<polyline>& curves, const axis_scale& x) {
   value_range range;
   for (const polyline& curve : curves) {
     const plot_point* before = nullptr;
@@ -28,7 +28,7 @@ inline value_range range_in_view(const std::vector<polyline>& curves, const scal
       if (is_drawable(p) && p.x >= x.low() && p.x <= x.high()) range.include({p.y, p.y});
       for (const double end : {x.from, x.to}) {
         if (before == nullptr || !is_drawable(p) || (before->x < end) == (p.x < end)) continue;
-        const double y = scale{before->y, p.y}.value(scale{before->x, p.x}.fraction(end));
+        const double y = axis_scale{before->y, p.y}.value(axis_scale{before->x, p.x}.fraction(end));
         if (std::isfinite(y)) range.include({y, y});
       }
       before = is_drawable(p) ? &p : nullptr;
@@ -56,30 +56,68 @@ inline bool clip_segment(plot_point& a, plot_point& b) {
 }
 
 /// A point in fractions of the box, kept small enough to subtract.
-inline plot_point in_fractions(const axes& frame, const plot_point& p) {
+inline plot_point in_fractions(const plot_frame& frame, const plot_point& p) {
   constexpr double distant = 1e300;
   return {std::clamp(frame.x.fraction(p.x), -distant, distant),
           std::clamp(frame.y.fraction(p.y), -distant, distant)};
 }
 
-inline void draw_curve(canvas& picture, const axes& frame, const std::vector<plot_point>& points,
-                       color shade) {
+/// Which quarters of its pixels a curve has drawn on. Stroking is slow, and most segments of a very
+/// long curve add nothing to the picture.
+class coverage {
+ public:
+  explicit coverage(const pixel_box& box)
+      : columns_(2.0 * box.width), rows_(2.0 * box.height), is_drawn_(cell(1, 1) + 1) {}
+
+  /// Marks a segment, given in fractions of the box, and says whether any of it was new.
+  bool add(plot_point from, plot_point to) {
+    const plot_point span{to.x - from.x, to.y - from.y};
+    const int steps =
+        1 + static_cast<int>(std::max(std::abs(span.x) * columns_, std::abs(span.y) * rows_));
+    const plot_point step{span.x / steps, span.y / steps};
+    bool is_new = false;
+    for (int i = 0; i <= steps; ++i) {
+      const double x = from.x + (i * step.x);
+      const double y = from.y + (i * step.y);
+      if (!(x >= 0 && x <= 1 && y >= 0 && y <= 1) || is_drawn_[cell(x, y)]) continue;
+      is_drawn_[cell(x, y)] = true;
+      is_new = true;
+    }
+    return is_new;
+  }
+
+ private:
+  std::size_t cell(double x, double y) const {
+    return static_cast<std::size_t>(
+        (static_cast<int64_t>(y * rows_) * static_cast<int64_t>(columns_ + 1)) +
+        static_cast<int64_t>(x * columns_));
+  }
+
+  double columns_;
+  double rows_;
+  std::vector<bool> is_drawn_;
+};
+
+inline void draw_curve(canvas& picture, const plot_frame& frame,
+                       const std::vector<plot_point>& points, color shade) {
   constexpr double line_width = 1.5;
   constexpr double dot_width = 5;
+  const bool is_long = std::ssize(points) > 8 * int64_t{picture.width()};
+  coverage drawn(is_long ? frame.box : pixel_box{});
   const auto is_at = [&](std::size_t i) { return i < points.size() && is_drawable(points[i]); };
   for (std::size_t i = 0; i < points.size(); ++i) {
     const bool alone = (i == 0 || !is_at(i - 1)) && !is_at(i + 1);
     if (!is_at(i) || !(alone || is_at(i + 1))) continue;
     plot_point from = in_fractions(frame, points[i]);
     plot_point to = in_fractions(frame, points[alone ? i : i + 1]);
-    if (!clip_segment(from, to)) continue;
+    if (!clip_segment(from, to) || (is_long && !alone && !drawn.add(from, to))) continue;
     picture.segment(frame.box.at(from.x, from.y), frame.box.at(to.x, to.y), frame.box, shade,
                     alone ? dot_width : line_width);
   }
 }
 
 /// How many segments of a curve pass through or close by a box.
-inline int64_t segments_under(const pixel_box& box, const axes& frame,
+inline int64_t segments_under(const pixel_box& box, const plot_frame& frame,
                               const std::vector<plot_point>& points) {
   const auto in_box = [&](const plot_point& p) {
     const plot_point fractions = in_fractions(frame, p);
@@ -96,8 +134,8 @@ inline int64_t segments_under(const pixel_box& box, const axes& frame,
 }
 
 /// The corner of the plot in which a box of this size covers the least of the curves.
-inline pixel_box emptiest_corner(const axes& frame, const std::vector<polyline>& curves, int width,
-                                 int height) {
+inline pixel_box emptiest_corner(const plot_frame& frame, const std::vector<polyline>& curves,
+                                 int width, int height) {
   constexpr int inset = 10;
   const pixel_box& box = frame.box;
   pixel_box best;
@@ -116,7 +154,8 @@ inline pixel_box emptiest_corner(const axes& frame, const std::vector<polyline>&
   return best;
 }
 
-inline void draw_legend(canvas& picture, const axes& frame, const std::vector<polyline>& curves) {
+inline void draw_legend(canvas& picture, const plot_frame& frame,
+                        const std::vector<polyline>& curves) {
   constexpr int row_height = 20;
   constexpr int padding = 6;
   constexpr int sample_width = 24;
@@ -143,12 +182,15 @@ inline void draw_legend(canvas& picture, const axes& frame, const std::vector<po
   }
 }
 
-inline void draw_curves(canvas& picture, const std::vector<polyline>& curves, const scale& x,
+/// The offsets have been subtracted from the points and from `x`.
+inline void draw_curves(canvas& picture, const std::vector<polyline>& curves, const axis_scale& x,
+                        const axis_offset& x_offset, const axis_offset& y_offset,
                         const plot::line_options& options) {
   constexpr double headroom = 0.05;
-  axes frame{options.title, options.xlabel, options.ylabel, x,
-             options.ylim ? checked_scale("line", "ylim", *options.ylim)
-                          : scale_over(range_in_view(curves, x), headroom)};
+  plot_frame frame{options.title, x_offset.label(options.xlabel, "x"),
+                   y_offset.label(options.ylabel, "y"), x,
+                   options.ylim ? checked_scale("line", "ylim", *options.ylim, y_offset)
+                                : scale_over(range_in_view(curves, x), headroom)};
   place_axes(picture, frame, 0);
   const pixel_box& box = frame.box;
   for (const tick& mark : frame.x_ticks) {

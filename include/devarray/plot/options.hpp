@@ -1,7 +1,8 @@
-// What a caller can choose about a picture.
+// The options of the functions in plot/functions.hpp.
 #pragma once
 
 #include <devarray/core/dims.hpp>
+#include <devarray/plot/number.hpp>
 
 #include <cstdint>
 #include <optional>
@@ -18,10 +19,10 @@ struct picture_size {
 /// The values at the two ends of an axis. With `from` above `to`, the axis is reversed.
 struct limits {
   template <class From, class To>
-  limits(From first, To last) : from(static_cast<double>(first)), to(static_cast<double>(last)) {}
+  limits(From first, To last) : from(first), to(last) {}
 
-  double from;
-  double to;
+  detail::plot_number from;
+  detail::plot_number to;
 };
 
 /// The coordinates of an image's outer edges.
@@ -45,8 +46,8 @@ struct imshow_options {
   std::optional<plot::extent> extent = {};
   plot::origin origin = plot::origin::upper;
   /// The values at the ends of the colour map; by default the least and the greatest finite ones.
-  std::optional<double> vmin = {};
-  std::optional<double> vmax = {};
+  std::optional<detail::plot_number> vmin = {};
+  std::optional<detail::plot_number> vmax = {};
   /// The text beside the colour bar.
   std::string bar_label = {};
   /// Fills the picture, instead of drawing both axes to one scale.

@@ -27,7 +27,7 @@ struct value_range {
 };
 
 /// A linear map from values to [0, 1]. It works in halves, so that no difference overflows.
-struct scale {
+struct axis_scale {
   double from = 0;
   double to = 1;
 
@@ -48,21 +48,52 @@ struct scale {
 };
 
 /// A scale over `range`, with `margin` of its span added at each end. Any range will do.
-inline scale scale_over(const value_range& range, double margin = 0) {
+inline axis_scale scale_over(const value_range& range, double margin = 0) {
   if (range.low > range.high) return {};
-  const scale tight{range.low, range.high};
+  const axis_scale tight{range.low, range.high};
   double extra = tight.half_span() * (2 * margin);
   if (!tight.is_resolvable()) extra = std::abs(range.low) < 1e-290 ? 1 : std::abs(range.low) / 20;
   constexpr double largest = std::numeric_limits<double>::max();
   return {std::max(range.low - extra, -largest), std::min(range.high + extra, largest)};
 }
 
-inline scale checked_scale(std::string_view operation, std::string_view option,
-                           const plot::limits& ends) {
-  const scale result{ends.from, ends.to};
-  if (!std::isfinite(ends.from) || !std::isfinite(ends.to) || !result.is_resolvable()) {
-    fail<value_error>(operation, ": ", option, " runs from ", ends.from, " to ", ends.to,
-                      ", but needs two finite values that differ");
+/// What is subtracted from the values on an axis, where doubles could not tell them apart: a round
+/// integer, such as the start of a run of times in nanoseconds. It is usually 0.
+struct axis_offset {
+  plot_number value;
+  std::string text;
+
+  axis_offset() = default;
+  explicit axis_offset(const value_range& range) {
+    const double size = std::min(std::abs(range.low), std::abs(range.high));
+    const double span = range.high - range.low;
+    if (!(span >= 0 && size > 1e12 && size <= 0x1p64 && span < 1e-12 * size)) return;
+    std::uint64_t unit = 10'000;  // More than the error of `size`.
+    while (static_cast<double>(unit) < 10 * span) unit *= 10;
+    const std::uint64_t round = convert<std::uint64_t>(size) / unit * unit;
+    value = round;
+    value.nearest = std::copysign(value.nearest, range.low);
+    value.rest *= range.low < 0 ? -1 : 1;
+    text = (range.low < 0 ? " + " : " \xe2\x88\x92 ") + std::to_string(round);
+  }
+  explicit axis_offset(const plot::limits& ends)
+      : axis_offset(value_range{std::min<double>(ends.from, ends.to),
+                                std::max<double>(ends.from, ends.to)}) {}
+
+  bool is_zero() const { return text.empty(); }
+
+  /// The label of the axis, which says what its ticks show: "time − 1700000000000000000".
+  std::string label(const std::string& given, const char* otherwise) const {
+    return is_zero() ? given : (given.empty() ? otherwise : given) + text;
+  }
+};
+
+inline axis_scale checked_scale(std::string_view operation, std::string_view option,
+                                const plot::limits& ends, const axis_offset& offset) {
+  const axis_scale result{ends.from.minus(offset.value), ends.to.minus(offset.value)};
+  if (!std::isfinite(result.from) || !std::isfinite(result.to) || !result.is_resolvable()) {
+    fail<value_error>(operation, ": ", option, " runs from ", ends.from.nearest, " to ",
+                      ends.to.nearest, ", but needs two finite values that differ");
   }
   return result;
 }
@@ -94,7 +125,7 @@ inline std::string tick_label(double value, int last_digit, double largest) {
 
 /// Multiples of 1, 2 or 5 times a power of ten that cut the axis into at most about `intervals`.
 /// The step is at least 1 if `whole`.
-inline std::vector<tick> nice_ticks(const scale& axis, int intervals, bool whole = false) {
+inline std::vector<tick> nice_ticks(const axis_scale& axis, int intervals, bool whole = false) {
   const double least = std::abs(axis.half_span()) / std::max(intervals, 4) * 2;
   int exponent = static_cast<int>(std::floor(std::log10(whole ? std::max(least, 1.0) : least)));
   const double leading = least / std::pow(10.0, exponent);

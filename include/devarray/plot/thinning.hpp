@@ -2,7 +2,7 @@
 #pragma once
 
 #include <devarray/array.hpp>
-#include <devarray/kernel.hpp>
+#include <devarray/kernel/for_each.hpp>
 #include <devarray/plot/image_figure.hpp>
 #include <devarray/plot/line_figure.hpp>
 
@@ -35,6 +35,8 @@ struct value_survey {
 /// Thread `lane` surveys every `lanes`th element, so that neighbouring threads read neighbours.
 template <class T>
 struct survey_lane {
+  plot_number offset;
+
   DEVARRAY_FN void operator()(int64_t lane, span<const T, 2> values,
                               span<value_survey> lanes) const {
     value_survey survey;
@@ -42,8 +44,8 @@ struct survey_lane {
     for (int64_t i = lane; i < values.size(); i += lanes.size()) {
       const int64_t row = i / columns;
       const int64_t column = i % columns;
-      const auto value = convert<double>(values(row, column));
-      const auto before = convert<double>(values(row, column > 0 ? column - 1 : 0));
+      const auto value = plot_number(values(row, column)).minus(offset);
+      const auto before = plot_number(values(row, column > 0 ? column - 1 : 0)).minus(offset);
       if (std::isfinite(value)) survey.finite.include({value, value});
       survey.rises = survey.rises && before <= value;
       survey.falls = survey.falls && before >= value;
@@ -52,6 +54,7 @@ struct survey_lane {
   }
 };
 
+template <class Dependent>
 struct merge_lanes {
   DEVARRAY_FN void operator()(int64_t /*only*/, span<const value_survey> lanes,
                               span<value_survey> total) const {
@@ -65,21 +68,22 @@ struct merge_lanes {
   }
 };
 
-/// The range of a matrix, and the order within its rows.
+/// The range of a matrix less an offset, and the order within its rows.
 template <class T>
-value_survey survey_of(const device_view<const T>& values) {
+value_survey survey_of(const device_view<const T>& values, plot_number offset = {}) {
   constexpr int64_t most_lanes = 8192;
-  auto lanes = empty<value_survey>({std::min(values.size(), most_lanes)});
-  auto total = empty<value_survey>({1});
-  devarray::for_each({lanes.size()}, survey_lane<T>{}, values, lanes);
-  devarray::for_each({1}, merge_lanes{}, lanes, total);
+  auto lanes = empty<dependent_t<value_survey, T>>({std::min(values.size(), most_lanes)});
+  auto total = empty<dependent_t<value_survey, T>>({1});
+  devarray::for_each({lanes.size()}, survey_lane<T>{offset}, values, lanes);
+  devarray::for_each({1}, merge_lanes<dependent_t<void, T>>{}, lanes, total);
   return total.copy_to_host()[0];
 }
 
 /// Gives a cell the mean colour of the elements that it covers, NaN aside.
 template <class T>
 struct average_cell {
-  scale colors;
+  axis_scale colors;
+  plot_number offset;
 
   DEVARRAY_FN void operator()(int64_t row, int64_t column, span<const T, 2> image,
                               span<std::uint8_t, 2> levels) const {
@@ -90,7 +94,7 @@ struct average_cell {
     double count = 0;
     for (int64_t i = run_start(row, levels.extent(0), image.extent(0)); i < bottom; ++i) {
       for (int64_t j = left; j < right; ++j) {
-        const double fraction = colors.fraction(convert<double>(image(i, j)));
+        const double fraction = colors.fraction(plot_number(image(i, j)).minus(offset));
         if (std::isnan(fraction)) continue;
         sum += std::fmin(std::fmax(fraction, 0.0), 1.0);
         count += 1;
@@ -104,14 +108,14 @@ struct average_cell {
 /// The first, lowest, highest and last point of a run draw the same column as all of its points.
 inline constexpr int64_t points_per_run = 4;
 
-/// Keeps those points of each run. Where x is sorted, a run is one strip of the x axis, and one
-/// more at each end holds what is out of view. Otherwise the runs are of equal length.
+/// Keeps those points of each run of a curve whose x is sorted. A run is one strip of the x axis,
+/// and one more at each end holds what is out of view.
+template <class Dependent>
 struct thin_run {
-  scale strips;  // In the direction in which x is sorted.
-  bool sorted;
+  axis_scale strips;  // In the direction in which x is sorted.
 
   DEVARRAY_FN int64_t start(int64_t run, int64_t runs, span<const double> x) const {
-    if (!sorted || run == 0 || run == runs) return run_start(run, runs, x.size());
+    if (run == 0 || run == runs) return run_start(run, runs, x.size());
     const double edge = static_cast<double>(run - 1) / static_cast<double>(runs - 2);
     int64_t low = 0;
     int64_t high = x.size();
@@ -142,31 +146,30 @@ struct thin_run {
       if (y(i) > seen.high) highest = i;
       seen.include({y(i), y(i)});
     }
-    const int64_t picks[points_per_run] = {first, lowest < highest ? lowest : highest,
-                                           lowest < highest ? highest : lowest, last};
-    for (int64_t k = 0; k < points_per_run; ++k) kept(run, k) = {x(picks[k]), y(picks[k])};
+    const int64_t chosen[points_per_run] = {first, lowest < highest ? lowest : highest,
+                                            lowest < highest ? highest : lowest, last};
+    for (int64_t k = 0; k < points_per_run; ++k) kept(run, k) = {x(chosen[k]), y(chosen[k])};
   }
 };
 
-/// The points to draw of a curve, in a picture `width` pixels wide.
-inline std::vector<plot_point> thinned_curve(const device_view<const double>& x,
-                                             const device_view<const double>& y,
-                                             const value_survey& order, const scale& axis,
-                                             int width) {
-  const bool sorted = order.rises || order.falls;
-  // Runs of equal length do not follow the pixel columns, so they are made shorter.
-  const int64_t runs = sorted ? width + 2 : points_per_run * width;
+/// The points to draw of a curve, in a picture `width` pixels wide. If x is not sorted, that is
+/// all.
+template <class Real>
+std::vector<plot_point> thinned_curve(const device_view<const Real>& x,
+                                      const device_view<const Real>& y, const value_survey& order,
+                                      const axis_scale& axis, int width) {
+  const int64_t runs = width + 2;
   std::vector<plot_point> points;
-  if (y.size() <= points_per_run * runs) {
+  if (!(order.rises || order.falls) || y.size() <= points_per_run * runs) {
     const auto xs = x.copy_to_host();
     const auto ys = y.copy_to_host();
     for (int64_t i = 0; i < y.size(); ++i) points.push_back({xs[i], ys[i]});
     return points;
   }
-  const scale strips =
-      order.rises ? scale{axis.low(), axis.high()} : scale{axis.high(), axis.low()};
-  auto kept = empty<plot_point>({runs, points_per_run});
-  devarray::for_each({runs}, thin_run{strips, sorted}, x, y, kept);
+  const axis_scale strips =
+      order.rises ? axis_scale{axis.low(), axis.high()} : axis_scale{axis.high(), axis.low()};
+  auto kept = empty<dependent_t<plot_point, Real>>({runs, points_per_run});
+  devarray::for_each({runs}, thin_run<Real>{strips}, x, y, kept);
   points.resize(static_cast<std::size_t>(kept.size()));
   kept.copy_to_host(points);
   const auto same = [](plot_point a, plot_point b) { return a.x == b.x && a.y == b.y; };
