@@ -60,7 +60,7 @@ inline double fft_scale(fft::norm norm, bool is_inverse, double length) {
                         " of shape ", shape);
     }
   }
-  checked_size(job.shape, sizeof(complex<double>));
+  checked_size(job.shape, 2 * sizeof(double));
   job.scale = fft_scale(norm, kind == fft_kind::backward || kind == fft_kind::to_real,
                         static_cast<double>(product(at_axes(job.shape, job.axes))));
   // The axes are sorted, except that a real signal's halved axis stays last.
