@@ -109,7 +109,9 @@ def add_interps(cases: Cases) -> None:
     cases.add_error("interp", "value_error", np.interp, x, xp[:0], xp[:0], None, None)
     for size in [3, 16, 37, 101]:
         shuffled = np.arange(size) * 59 % size * 0.7 - 9
-        cases.add("interp period", periodic, shuffled + 0.2, shuffled, cases.sample(size, "f8"), 71.3)
+        cases.add(
+            "interp period", periodic, shuffled + 0.2, shuffled, cases.sample(size, "f8"), 71.3
+        )
     cases.add_error("interp period", "value_error", periodic, x, xp, xp, 0.0)
 
 

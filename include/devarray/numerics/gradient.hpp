@@ -51,7 +51,7 @@ DEVARRAY_FN wide_t<T> slope_between(T from, T to, double gap, double steps = 1) 
   } else {
     const double rise = difference(to, from);
     const double run = gap * steps;
-    const bool fits = is_finite(rise) & is_finite(run);
+    const bool fits = is_finite(std::fabs(rise) + std::fabs(run));
     const double half_rise = (to_wide(to) / 2) - (to_wide(from) / 2);
     return blend(fits, rise, half_rise) / blend(fits, run, gap * (steps / 2));
   }

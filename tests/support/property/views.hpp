@@ -4,7 +4,6 @@
 #include "shapes.hpp"
 
 #include <devarray/shape/dimensions.hpp>
-#include <devarray/shape/rearranging.hpp>
 
 #include <complex>
 
