@@ -1,14 +1,16 @@
 // The precompiled library: arrays, the runtime, and the plain code of the back end's loops.
 #include <devarray/array/array_text.ipp>
 #include <devarray/array/async_transfer.ipp>
-#include <devarray/array/element.ipp>
-#include <devarray/array/lazy.ipp>
+#include <devarray/array/erased.ipp>
+#include <devarray/array/planner.ipp>
 #include <devarray/array/print.ipp>
 #include <devarray/array/record.ipp>
 #include <devarray/array/region.ipp>
 #include <devarray/array/storage.ipp>
 #include <devarray/array/transfer.ipp>
+#include <devarray/array/view_state.ipp>
 #include <devarray/array/write.ipp>
+#include <devarray/core/atomics.ipp>
 #include <devarray/core/dims.ipp>
 #include <devarray/core/error.ipp>
 #include <devarray/core/interval_index.ipp>

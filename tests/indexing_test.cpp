@@ -349,7 +349,9 @@ TEST_CASE("a named selection is a copy") {
     CHECK((std::ostringstream() << s.reshape({1, 2})).str() == "[[6 3]]");
   }
   SECTION("whose memory an array takes over") {
-    const auto reading = work_of([&] { CHECK(a(index).size() == 2); });
+    CHECK(a(index).size() == 2);
+    // The indices are checked only once, so later uses do not wait.
+    const da::counter_values reading{.launches = 1, .allocations = 1};
     CHECK(work_of([&] { const da::device_array kept = a(index); }) == reading);
     CHECK(work_of([&] { a(index).eval(); }) == reading);
   }

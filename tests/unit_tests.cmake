@@ -77,7 +77,7 @@ foreach(backend IN LISTS backends)
   add_group(functions -O1 accuracy math_conformance)
   add_group(kernels -O1 kernel_launch kernel_textbook own_names)
   add_group(ordering -O1 random reduce scan sort)
-  add_group(streams -O1 assignment graph interop runtime values)
+  add_group(streams -O1 assignment graph interop planner runtime values)
   add_group(transforms -O1 fft nufft)
 
   list(REMOVE_ITEM alone large_test.cpp)

@@ -5,7 +5,6 @@
 #include <devarray/runtime/pinned_pool.hpp>
 
 #include <algorithm>
-#include <atomic>
 #include <cstring>
 #include <memory>
 
@@ -41,7 +40,7 @@ struct pinned_access {
 /// Counts the transfer that was just queued, and lets other streams and the pinned pool know where
 /// it ends.
 mark_ref end_transfer(const region& on_device, pinned_memory& on_host,
-                      std::atomic<int64_t>& byte_count);
+                      shared_number<int64_t>& byte_count);
 
 void forbid_recorded_transfer(std::string_view operation);
 

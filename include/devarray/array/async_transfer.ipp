@@ -3,13 +3,12 @@
 
 #include <devarray/array/async_transfer.hpp>
 
-#include <atomic>
 #include <memory>
 
 namespace devarray::detail {
 
 DEVARRAY_INLINE mark_ref end_transfer(const region& on_device, pinned_memory& on_host,
-                                      std::atomic<int64_t>& byte_count) {
+                                      shared_number<int64_t>& byte_count) {
   on_host.busy_until = std::make_shared<const mark>(*current_queue());
   on_device.buffer->note_done(current_queue(), on_host.busy_until);
   count_transfer(on_device, byte_count);

@@ -13,14 +13,6 @@
 
 namespace devarray::detail {
 
-/// The device of the first operand that has memory, or else the current one.
-inline int device_of(std::span<const operand> operands) {
-  for (const operand& each : operands) {
-    if (each && each->buffer() != nullptr) return each->buffer()->device();
-  }
-  return device::active_device();
-}
-
 template <class Derived, class T>
 class array_base : public array_tag {
  public:

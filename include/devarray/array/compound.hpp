@@ -16,10 +16,14 @@ void update(Target&& target, const Combine& combine, X&& x) {
   } else if constexpr (host_range<X>) {
     static_assert(never<X>, "host data must be moved first: use da::to_device(x)");
   } else if constexpr (require_writable<T, std::invoke_result_t<Combine, device_view<T>, X>>()) {
-    access::write_through(std::forward<Target>(target), [&](const region& place) {
-      auto value = lazy_to_write<T>(combine(view_of<T>(place), std::forward<X>(x)));
-      write(place, std::move(value));
-    });
+    if constexpr (is_view<Target>) {
+      access::update(std::forward<Target>(target), combine, std::forward<X>(x));
+    } else {
+      access::write_through(std::forward<Target>(target), [&](const region& place) {
+        auto value = lazy_to_write<T>(combine(view_of<T>(place), std::forward<X>(x)));
+        write(place, std::move(value));
+      });
+    }
   }
 }
 

@@ -30,7 +30,7 @@ class device_array : public detail::array_base<device_array<T>, T> {
 
  public:
   /// Shape (0,). Other shapes come from `empty`, `zeros` and the like.
-  device_array() = default;
+  device_array() noexcept : owned_(device_view<T>::nothing()) {}
   device_array(const device_array& other)
       : device_array(detail::access{}, detail::copy_extent(other.owned_)) {}
   device_array(device_array&& other) noexcept : owned_(other.take()) {
@@ -45,7 +45,8 @@ class device_array : public detail::array_base<device_array<T>, T> {
     if constexpr (detail::selection_of<X, T>) {
       owned_ = detail::access::release(std::forward<X>(value)).take();
     } else if constexpr (detail::require_safe_cast<T, X>()) {
-      owned_ = detail::evaluate(detail::converted<T>(detail::to_lazy(std::forward<X>(value))));
+      owned_ =
+          detail::evaluate(detail::converted<T>(detail::to_whole_formula(std::forward<X>(value))));
     }
     detail::note_holder(owned_);
   }
@@ -78,8 +79,9 @@ class device_array : public detail::array_base<device_array<T>, T> {
     } else if constexpr (detail::selection_of<X, T>) {
       *this = detail::access::release(std::forward<X>(value));
     } else if constexpr (detail::require_safe_cast<T, X>()) {
-      detail::rebind(owned_,
-                     detail::erased(detail::converted<T>(detail::to_lazy(std::forward<X>(value)))));
+      detail::rebind(
+          owned_,
+          detail::erased(detail::converted<T>(detail::to_whole_formula(std::forward<X>(value)))));
     }
     return *this;
   }
@@ -133,7 +135,11 @@ class device_array : public detail::array_base<device_array<T>, T> {
     detail::note_holder(owned_);
   }
 
-  detail::region take() { return std::exchange(owned_, device_view<T>::nothing()); }
+  detail::region take() {
+    detail::region taken(std::move(owned_.buffer), sizeof(T), owned_.elements);
+    owned_.elements = detail::no_elements;
+    return taken;
+  }
   detail::region reshaped(const dims& shape) const {
     return owned_.with(detail::contiguous_layout(detail::resolve_reshape(extents(), shape)));
   }

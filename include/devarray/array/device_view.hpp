@@ -2,7 +2,7 @@
 #pragma once
 
 #include <devarray/array/base.hpp>
-#include <devarray/array/element.hpp>
+#include <devarray/array/view_state.hpp>
 
 namespace devarray::detail {
 
@@ -36,54 +36,58 @@ class device_view : public detail::array_base<device_view<T>, std::remove_const_
 
  public:
   /// Shape (0,).
-  device_view() = default;
-  device_view(const device_view& other) : window_(other.window_), value_(other.value_) {}
-  device_view(device_view&& other) noexcept
-      : window_(std::exchange(other.window_, nothing())),
-        value_(std::move(other.value_)),
-        is_subscript_(other.is_subscript_) {}
+  device_view() : state_(nothing()) {}
+  device_view(const device_view&) = default;
+  device_view(device_view&&) noexcept = default;
   ~device_view() = default;
 
-  device_view(device_array<element>& array) : window_(detail::access::region_of(array)) {}
+  device_view(device_array<element>& array) : state_(detail::access::region_of(array)) {}
   device_view(device_array<element>&& array) : device_view(array) {}
   device_view(const device_array<element>& array)
     requires is_read_only
-      : window_(detail::access::region_of(array)) {}
+      : state_(detail::access::region_of(array)) {}
+
   template <class U>
     requires(is_read_only && std::same_as<U, element>)
-  device_view(const device_view<U>& other) : window_(other.window_), value_(other.value_) {}
+  device_view(const device_view<U>& other) : state_(other.state_) {}
+
   template <class X>
     requires(detail::is_selection<std::remove_cvref_t<X>> &&
-             std::same_as<detail::value_type_t<X>, element> &&
+             std::same_as<value_type_t<X>, element> &&
              (is_read_only || !std::is_const_v<std::remove_reference_t<X>>))
-  device_view(X&& selected) : window_(detail::access::region_of(selected)) {}
+  device_view(X&& selected) : state_(detail::access::region_of(selected)) {}
+
   /// Evaluates an expression.
-  template <detail::array_like X>
+  template <array_like X>
     requires(is_read_only && !detail::is_view<X> && !detail::is_owner<X> &&
-             std::same_as<detail::value_type_t<X>, element>)
-  device_view(const X& value) : window_(detail::evaluate(detail::to_lazy(value))) {}
+             std::same_as<value_type_t<X>, element>)
+  device_view(const X& value) : state_(detail::evaluate(detail::to_lazy(value))) {}
 
   /// On a named view, another view rebinds it.
   device_view& operator=(device_view other) & noexcept {
-    window_ = std::move(other.window_);
-    value_ = std::move(other.value_);
-    is_subscript_ = false;
+    state_ = std::move(other.state_);
     return *this;
   }
+
   template <class X>
     requires(!detail::is_view<std::remove_cvref_t<X>> || !std::is_convertible_v<X, device_view>)
   void operator=(X&& /*value*/) & {
     static_assert(detail::never<X>, "to write through a named view v, say v(_) = x");
   }
 
-  /// On a subscript, writes in place: `a(_) = x`, `a(0) = a(1)`.
+  /// On a subscript, writes in place: `a(_) = x`, `a(0) = a(1)`, `a(0) = a(-1) = 0`.
   template <class X>
-  void operator=(X&& value) && {
+  device_view&& operator=(X&& value) && {
     if constexpr (detail::require_writable<T, X>()) {
-      std::move(*this).write_through([&](const detail::region& target) {
+      if constexpr (!array_like<X>) {
+        const auto number = detail::checked_scalar<element>(value);
+        if (state_.set_at_once(&number)) return std::move(*this);
+      }
+      state_.write_temporary([&](const detail::region& target) {
         detail::assign<element>(target, std::forward<X>(value));
       });
     }
+    return std::move(*this);
   }
 
   /// NumPy's subscripts. Basic ones give a view.
@@ -91,36 +95,39 @@ class device_view : public detail::array_base<device_view<T>, std::remove_const_
   auto operator()(Index&&... index) const {
     if constexpr (sizeof...(Index) == 1 &&
                   (detail::one_of<std::remove_cvref_t<Index>, ellipsis_t> && ...)) {
-      return device_view(detail::access{}, pinned());
+      return device_view(detail::access{}, state_.pinned());
     } else {
       const auto part_of = [&](const detail::region& whole) {
         return subscript_of(whole, std::forward<Index>(index)...);
       };
-      return value_ ? part_of(window()) : part_of(window_);
+      const detail::region* const window = state_.plain_window();
+      return window != nullptr ? part_of(*window) : part_of(state_.window());
     }
   }
 
   /// A view with the axes in reverse order, or in the given one.
   device_view transpose() const { return transpose(detail::reversed_axes(this->ndim())); }
   device_view transpose(const dims& axes) const {
-    const detail::region whole = window();
+    const detail::region whole = state_.window();
     return {detail::access{}, whole.with(detail::transposed(whole.elements, axes))};
   }
 
   /// Another shape, of which one extent may be −1. As in NumPy, it copies if strides cannot do it.
   device_view reshape(const dims& shape) const {
     const dims wanted = detail::resolve_reshape(extents(), shape);
-    const detail::region whole = window();
+    const detail::region whole = state_.window();
     if (const auto same = detail::reshaped(whole.elements, wanted)) {
       return {detail::access{}, whole.with(*same)};
     }
-    return {detail::access{}, packed().with(detail::contiguous_layout(wanted))};
+    return {detail::access{}, detail::evaluate(to_lazy()).with(detail::contiguous_layout(wanted))};
   }
 
   /// The step along each axis, in elements.
-  dims strides() const { return elements().strides; }
+  dims strides() const { return state_.elements().strides; }
+
   /// Whether the elements follow one another in C order.
-  bool is_contiguous() const { return detail::is_contiguous(extents(), elements().strides); }
+  bool is_contiguous() const { return detail::is_contiguous(extents(), state_.elements().strides); }
+
   /// The bytes of the elements.
   int64_t nbytes() const { return this->size() * int64_t{sizeof(T)}; }
 
@@ -130,7 +137,7 @@ class device_view : public detail::array_base<device_view<T>, std::remove_const_
     if constexpr (is_read_only) {
       return reinterpret_cast<T*>(detail::lend_for_reading(place()));
     } else {
-      return reinterpret_cast<T*>(detail::lend_for_writing(pinned()));
+      return reinterpret_cast<T*>(detail::lend_for_writing(state_.pinned()));
     }
   }
 
@@ -140,10 +147,10 @@ class device_view : public detail::array_base<device_view<T>, std::remove_const_
   friend class device_array<element>;
   friend class device_view<const element>;
 
-  device_view(detail::access /*tag*/, detail::region window) : window_(std::move(window)) {}
-
-  device_view(detail::access /*tag*/, detail::operand value)
-      : value_(std::move(value)), is_subscript_(true) {}
+  device_view(detail::access /*tag*/, detail::region window) : state_(std::move(window)) {}
+  device_view(detail::access /*tag*/, detail::view_state&& state) : state_(std::move(state)) {}
+  device_view(const detail::region& whole, std::initializer_list<integer> indices)
+      : state_(whole, indices) {}
 
   static detail::region nothing() { return {nullptr, sizeof(T), detail::no_elements}; }
 
@@ -151,9 +158,8 @@ class device_view : public detail::array_base<device_view<T>, std::remove_const_
   static auto subscript_of(const detail::region& whole, Index&&... index) {
     if constexpr ((detail::basic_subscript<Index> && ...)) {
       if constexpr ((std::integral<std::remove_cvref_t<Index>> && ...)) {
-        // With an integer for every axis NumPy gives a copy, not a view.
         if (whole.elements.rank() == sizeof...(Index)) {
-          return device_view(detail::access{}, detail::element_at(whole, {integer(index)...}));
+          return device_view(whole, std::initializer_list<integer>{integer(index)...});
         }
       }
       return device_view(detail::access{},
@@ -164,57 +170,41 @@ class device_view : public detail::array_base<device_view<T>, std::remove_const_
     }
   }
 
-  /// Where the elements are, for reading.
-  const detail::region& place() const { return value_ ? value_->settle() : window_; }
-
-  /// The same for a view of them. A value gives a copy, as NumPy's scalars do.
-  detail::region window() const { return value_ ? detail::copy_of_value(value_) : window_; }
-
-  /// Where a write shows in this view. A value becomes a view of memory of its own for that.
-  const detail::region& pinned() const {
-    if (value_) window_ = detail::copy_of_value(value_);
-    value_ = nullptr;
-    return window_;
-  }
-
-  const detail::layout& elements() const {
-    return value_ ? *value_->covered().elements : window_.elements;
-  }
-  const dims& extents() const { return elements().shape; }
-  detail::region packed() const { return is_contiguous() ? place() : detail::evaluate(to_lazy()); }
+  const detail::region& place() const { return state_.place(); }
+  const dims& extents() const { return state_.elements().shape; }
 
   void download(void* to) const {
-    value_ ? detail::download(to, *detail::reading(value_)) : detail::download(to, packed());
+    is_contiguous() ? state_.download(to) : detail::download(to, detail::evaluate(to_lazy()));
   }
 
   detail::lazy<detail::input<element>> to_lazy() const& {
-    if (value_) return {{}, {value_}, {}};
-    return detail::lazy_input<element>(window_);
+    return {{}, {state_.share()}, extents()};
   }
-
   detail::lazy<detail::input<element>> to_lazy() && {
-    if (value_) return {{}, {std::move(value_)}, {}};
-    detail::lazy<detail::input<element>> result = detail::lazy_input<element>(window_);
-    // Letting go lets `a = a(_) * 2` reuse the buffer. The last view stays, since its end could
-    // make the expression take a copy.
-    if (window_.buffer && window_.buffer->view_count() > 1) window_ = nothing();
+    detail::lazy<detail::input<element>> result{{}, {}, extents()};
+    result.operands[0] = state_.take();
     return result;
   }
 
   template <class Write>
   void write_through(const Write& write) const& {
-    if (!value_ || value_->is_outside_recording()) return write(pinned());
-    detail::write_to_copy(value_, write);
+    state_.write_named(write);
   }
-
   template <class Write>
   void write_through(const Write& write) && {
-    value_&& is_subscript_ ? detail::write_to_element(value_, write) : write_through(write);
+    state_.write_temporary(write);
   }
 
-  mutable detail::region window_ = nothing();
-  mutable detail::operand value_;  // In place of the window, for a 0-d value.
-  bool is_subscript_ = false;  // Whether that value is the very result of `a(i, j)`, not a copy.
+  template <class Combine, class X>
+  void update(const Combine& combine, X&& x) && {
+    state_.update_temporary([&](const detail::region& target, detail::view_state&& old) {
+      auto value = detail::lazy_to_write<element>(
+          combine(device_view(detail::access{}, std::move(old)), std::forward<X>(x)));
+      detail::write(target, std::move(value));
+    });
+  }
+
+  detail::view_state state_;
 };
 
 template <class T>

@@ -6,17 +6,20 @@
 namespace devarray::inline DEVARRAY_ABI {
 
 /// What operators and elementwise functions return. It keeps the values that its operands had when
-/// it was made, so it is safe in `auto`. Each use computes it again; `eval()` computes it once.
+/// it was made, so it is safe in `auto`. It is fused into what uses it, or computed once where
+/// that costs less.
 template <class Formula>
 class expression : public detail::array_base<expression<Formula>, typename Formula::value_type> {
   using T = typename Formula::value_type;
 
  public:
   expression(const expression&) = default;
-  expression(expression&& other) noexcept : value_(other.take()) {}
+  expression(expression&& other) noexcept
+      : value_(other.take()), shared_(std::move(other.shared_)) {}
   expression& operator=(const expression&) & = default;
   expression& operator=(expression&& other) & noexcept {
     value_ = other.take();
+    shared_ = std::move(other.shared_);
     return *this;
   }
   ~expression() = default;
@@ -34,7 +37,7 @@ class expression : public detail::array_base<expression<Formula>, typename Formu
   /// NumPy's subscripts. Basic ones stay lazy.
   template <class... Index>
   auto operator()(Index&&... index) const& {
-    return expression(*this)(std::forward<Index>(index)...);
+    return for_slicing()(std::forward<Index>(index)...);
   }
   template <class... Index>
   auto operator()(Index&&... index) && {
@@ -47,11 +50,11 @@ class expression : public detail::array_base<expression<Formula>, typename Formu
   }
 
   /// The axes in reverse order, or in the given one. Stays lazy.
-  expression transpose() const& { return expression(*this).transpose(); }
+  auto transpose() const& { return for_slicing().transpose(); }
   expression transpose() && {
     return std::move(*this).transpose(detail::reversed_axes(this->ndim()));
   }
-  expression transpose(const dims& axes) const& { return expression(*this).transpose(axes); }
+  auto transpose(const dims& axes) const& { return for_slicing().transpose(axes); }
   expression transpose(const dims& axes) && {
     return std::move(*this).rearranged(
         [&](const detail::layout& of) { return detail::transposed(of, axes); });
@@ -75,6 +78,16 @@ class expression : public detail::array_base<expression<Formula>, typename Formu
   detail::lazy<Formula> to_lazy() && {
     require_operands();
     return take();
+  }
+
+  auto for_slicing() const { return detail::to_expression(detail::to_slice(*this)); }
+
+  detail::lazy<detail::computed<T>> to_shared() const {
+    require_operands();
+    const auto make = [&]() -> std::shared_ptr<detail::shared_values> {
+      return std::make_shared<detail::shared_formula<Formula>>(value_);
+    };
+    return {{}, {shared_.get_or(make)}, value_.shape};
   }
 
   void require_operands() const {
@@ -102,6 +115,7 @@ class expression : public detail::array_base<expression<Formula>, typename Formu
   }
 
   detail::lazy<Formula> value_;
+  mutable detail::shared_slot shared_;
 };
 
 }  // namespace devarray::inline DEVARRAY_ABI

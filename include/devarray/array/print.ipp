@@ -59,7 +59,7 @@ DEVARRAY_COLD std::string printed(const erased_lazy& value, dtype type) {
       std::vector<operand> operands(value.operands.begin(), value.operands.end());
       dims part_shape = shape;
       rearrange(operands, part_shape, edges);
-      const region part = evaluate({value.formula, operands, &part_shape});
+      const region part = evaluate({value.formula, operands, &part_shape, value.parts, value.plan});
       download(next, part);
       next += part.bytes();
     });

@@ -21,6 +21,8 @@ class deferred_read {
   virtual void finish() = 0;
 };
 
+class shared_values;
+
 /// A share in a record.
 class operand {
  public:
@@ -62,6 +64,14 @@ class operand_record : private interval {
   static operand make(const region& whole, const layout& elements,
                       const std::shared_ptr<deferred_read>* deferred = nullptr);
 
+  /// Some of a shared expression's values. `elements` is a layout on them as if they were
+  /// contiguous.
+  static operand make_shared_part(std::shared_ptr<shared_values> values, int64_t itemsize,
+                                  const layout& elements);
+
+  /// Null for a record of memory.
+  const std::shared_ptr<shared_values>& shared() const { return shared_; }
+
   const dims& shape() const { return source_.shape(); }
 
   /// The elements as a view, for a record of memory that no user can write.
@@ -71,7 +81,12 @@ class operand_record : private interval {
   const region& settle();
 
   /// The elements that the record was made of. There is no buffer if no view of it is left.
-  region origin() const;
+  region origin() const { return {origin_buffer(), source_.itemsize, source_.elements}; }
+  storage_ref origin_buffer() const;
+
+  /// Copies an element on the host to where this record of one element reads. Does nothing and
+  /// returns false unless an array has that memory, and nothing else reads it.
+  bool overwrite_if_alone(const void* element);
 
   /// Where the record was made. It reads there until it `has_moved()`.
   const storage* buffer() const { return source_.buffer.get(); }
@@ -81,7 +96,7 @@ class operand_record : private interval {
 
   /// Null for a record that is being destroyed.
   operand try_share();
-  int share_count() const { return shares_.load(std::memory_order_acquire); }
+  int share_count() const { return shares_; }
 
   /// That of the recording in which this was made, or 0.
   int64_t recording_id() const { return recording_id_; }
@@ -113,11 +128,12 @@ class operand_record : private interval {
   void unlink();
 
   region source_;  // Its buffer is not counted as a view.
-  std::atomic<int> shares_ = 1;
-  std::atomic<int> readings_ = 0;
+  shared_number<int> shares_ = 1;
+  shared_number<int> readings_ = 0;
   std::atomic<operand_record*> successor_ = nullptr;  // Holds a share.
   int64_t bytes_read_ = 0;
   int64_t recording_id_ = is_recording() ? active_recorder->id : 0;
+  std::shared_ptr<shared_values> shared_;
   std::weak_ptr<deferred_read> deferred_;
   bool is_deferred_ = false;
   bool is_linked_ = false;
@@ -126,7 +142,7 @@ class operand_record : private interval {
 };
 
 inline operand::operand(const operand& other) : record_(other.record_) {
-  if (record_ != nullptr) record_->shares_.fetch_add(1, std::memory_order_relaxed);
+  if (record_ != nullptr) record_->shares_.add(1);
 }
 
 inline operand make_operand(const region& source) {

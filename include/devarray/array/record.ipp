@@ -4,6 +4,7 @@
 #include <devarray/array/record.hpp>
 
 #include <algorithm>
+#include <cstring>
 #include <memory>
 #include <mutex>
 #include <span>
@@ -12,7 +13,7 @@
 namespace devarray::detail {
 
 DEVARRAY_INLINE void operand::release() noexcept {
-  if (record_->shares_.fetch_sub(1, std::memory_order_acq_rel) == 1) delete record_;
+  if (record_->shares_.add(-1) == 1) delete record_;
 }
 
 inline operand_record::operand_record(int64_t itemsize, const layout& elements)
@@ -49,6 +50,14 @@ DEVARRAY_INLINE operand operand_record::make(const region& whole, const layout& 
   return made;
 }
 
+DEVARRAY_INLINE operand operand_record::make_shared_part(std::shared_ptr<shared_values> values,
+                                                         int64_t itemsize, const layout& elements) {
+  operand made;
+  made.record_ = new operand_record(itemsize, elements);
+  made->shared_ = std::move(values);
+  return made;
+}
+
 /// The buffer's guard is held.
 inline void operand_record::unlink() {
   storage& buffer = *source_.buffer;
@@ -75,7 +84,7 @@ inline operand_record::~operand_record() {
     buffer.unlock_and_collect();
     return;
   }
-  ++buffer.views_;
+  buffer.views_.add(1);
   buffer.guard_.unlock();
   buffer.end_view();
 }
@@ -86,14 +95,14 @@ DEVARRAY_INLINE void reading::begin(operand_record* record) {
     // A thread that moves the record sets its successor and then waits for no readings, so either
     // it sees this one, or this one sees the successor.
     if (!record->has_moved()) {
-      ++record->readings_;
+      record->readings_.add(1);
       if (!record->has_moved()) break;
-      --record->readings_;
+      record->readings_.add(-1);
     }
     record = record->successor_;
   }
   if (record->is_lost_) {
-    --record->readings_;
+    record->readings_.add(-1);
     fail<value_error>(
         "an expression has no values: it read a graph's result before the first launch, or "
         "borrowed memory that could not be copied when the borrow ended");
@@ -104,7 +113,7 @@ DEVARRAY_INLINE void reading::begin(operand_record* record) {
 
 DEVARRAY_INLINE void reading::end() noexcept {
   --open_on_this_thread;
-  record_->readings_.fetch_sub(1, std::memory_order_release);
+  record_->readings_.add(-1);
 }
 
 DEVARRAY_INLINE region operand_record::source() const {
@@ -113,10 +122,23 @@ DEVARRAY_INLINE region operand_record::source() const {
   return *values;
 }
 
-DEVARRAY_INLINE region operand_record::origin() const {
+DEVARRAY_INLINE storage_ref operand_record::origin_buffer() const {
   const bool is_alive = source_.buffer && source_.buffer->try_add_view();
-  return {storage_ref::adopt(is_alive ? source_.buffer.get() : nullptr), source_.itemsize,
-          source_.elements};
+  return storage_ref::adopt(is_alive ? source_.buffer.get() : nullptr);
+}
+
+DEVARRAY_INLINE bool operand_record::overwrite_if_alone(const void* element) {
+  storage& buffer = *source_.buffer;
+  if (share_count() > 1 || buffer.may_have_aliases()) return false;
+  const std::scoped_lock lock(buffer.guard_);
+  if (!is_linked_ || buffer.view_count() == 0) return false;
+  int readers = 0;
+  if (buffer.record_count_ > 1)
+    buffer.records_.visit_meeting(low, high, [&](interval&) { ++readers; });
+  if (readers > 1) return false;
+  buffer.order_use(current_queue(), true);
+  std::memcpy(source_.first(), element, static_cast<std::size_t>(source_.itemsize));
+  return true;
 }
 
 DEVARRAY_COLD const region& operand_record::settle() {
@@ -139,11 +161,8 @@ DEVARRAY_COLD const region& operand_record::settle() {
 }
 
 DEVARRAY_INLINE operand operand_record::try_share() {
-  int shares = share_count();
-  while (shares > 0 && !shares_.compare_exchange_weak(shares, shares + 1)) {
-  }
   operand share;
-  if (shares > 0) share.record_ = this;
+  if (shares_.add_if_above(0, 1)) share.record_ = this;
   return share;
 }
 

@@ -14,6 +14,10 @@ struct region {
   int64_t itemsize = 0;
   layout elements;
 
+  region() {}  // NOLINT(modernize-use-equals-default): see `dims`.
+  region(storage_ref memory, int64_t size, const layout& where)
+      : buffer(std::move(memory)), itemsize(size), elements(where) {}
+
   const dims& shape() const { return elements.shape; }
   std::byte* base() const { return buffer ? buffer->memory() : nullptr; }
   std::byte* first() const { return buffer ? base() + (elements.offset * itemsize) : nullptr; }
@@ -23,7 +27,19 @@ struct region {
 
   /// As an operand of a loop over `shape`, which it broadcasts to.
   strided in_loop(const dims& shape) const {
-    return {base(), itemsize, elements.offset, broadcast_strides(elements, shape)};
+    strided placed;
+    place_in_loop(shape, placed);
+    return placed;
+  }
+
+  void place_in_loop(const dims& shape, strided& placed) const {
+    placed.base = base();
+    placed.itemsize = itemsize;
+    placed.offset = elements.offset;
+    const int added = shape.rank() - elements.rank();
+    for (int axis = -added; axis < elements.rank(); ++axis) {
+      placed.strides.push_back(axis < 0 || elements.shape[axis] == 1 ? 0 : elements.strides[axis]);
+    }
   }
 
   /// Readies the memory for work on a stream. These know nothing of expressions.
@@ -31,6 +47,11 @@ struct region {
   std::byte* order_write() const;
   const std::byte* order_read(const queue_ref& reader) const { return order_use(reader, false); }
   std::byte* order_write(const queue_ref& writer) const { return order_use(writer, true); }
+
+  /// Of a region that is not empty.
+  answer ask(question asked, function_ref<answer()> find) const {
+    return buffer->ask(asked, itemsize, elements, find);
+  }
 
   std::byte* order_use(const queue_ref& user, bool is_write) const {
     if (!buffer) return nullptr;

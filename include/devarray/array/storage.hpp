@@ -1,6 +1,7 @@
 // A buffer, which knows the views that hold it and the live expressions that read it.
 #pragma once
 
+#include <devarray/array/facts.hpp>
 #include <devarray/core/interval_index.hpp>
 #include <devarray/runtime/ordered_memory.hpp>
 
@@ -41,10 +42,15 @@ class storage final : public ordered_memory, private interval {
   /// Orders `user` after the other streams that have used this memory, under any of its names.
   void order_use(const queue_ref& user, bool is_write) {
     is_write ? order_write(user) : order_read(user);
+    if (is_write && has_facts_.load(std::memory_order_relaxed))
+      has_facts_.store(false, std::memory_order_relaxed);
     if (may_have_aliases()) order_aliases(user, is_write);
   }
 
-  int view_count() const { return views_.load(std::memory_order_acquire); }
+  /// The answer about some elements: from `find`, or remembered since the last write.
+  answer ask(question asked, int64_t itemsize, const layout& elements, function_ref<answer()> find);
+
+  int view_count() const { return views_; }
 
   /// Whether the caller's view is the only one, and so many records are all that read it.
   bool is_alone_with(int64_t records) {
@@ -67,12 +73,7 @@ class storage final : public ordered_memory, private interval {
   void order_aliases(const queue_ref& user, bool is_write);
 
   /// Fails if the last view has ended.
-  bool try_add_view() {
-    int views = view_count();
-    while (views > 0 && !views_.compare_exchange_weak(views, views + 1)) {
-    }
-    return views > 0;
-  }
+  bool try_add_view() { return views_.add_if_above(0, 1); }
 
   void end_view() noexcept;
 
@@ -88,7 +89,7 @@ class storage final : public ordered_memory, private interval {
   void unlock_and_collect() noexcept;
 
   spin_lock guard_;  // For the records, the counts below, and the end of the last view.
-  std::atomic<int> views_ = 1;
+  shared_number<int> views_ = 1;
   interval_index records_;
   int64_t record_count_ = 0;
   int64_t bytes_read_ = 0;
@@ -96,6 +97,8 @@ class storage final : public ordered_memory, private interval {
   bool is_given_back_ = false;
   spin_lock moving_;  // Held by the thread that is moving records to copies.
   std::atomic<bool> is_exposed_ = false;
+  std::atomic<bool> has_facts_ = false;
+  std::unique_ptr<facts> facts_;
   storage* owner_ = nullptr;  // The array that a borrow is of, if it is ours. Counts as a view.
 };
 
@@ -105,7 +108,7 @@ class storage_ref {
   storage_ref() = default;
   storage_ref(std::nullptr_t) {}
   storage_ref(const storage_ref& other) : held_(other.held_) {
-    if (held_ != nullptr) held_->views_.fetch_add(1, std::memory_order_relaxed);
+    if (held_ != nullptr) held_->views_.add(1);
   }
   storage_ref(storage_ref&& other) noexcept : held_(other.release()) {}
   storage_ref& operator=(storage_ref other) noexcept {

@@ -44,7 +44,7 @@ DEVARRAY_COLD void storage::visit_aliases(int64_t first, int64_t last,
       // One with no view left may still have records.
       const std::scoped_lock its_lock(other.guard_);
       if (other.is_given_back_) return aliases.pop_back();
-      ++other.views_;
+      other.views_.add(1);
       aliases.back() = storage_ref::adopt(&other);
     });
   }
@@ -58,17 +58,32 @@ DEVARRAY_COLD void storage::order_aliases(const queue_ref& user, bool is_write) 
   });
 }
 
-DEVARRAY_INLINE void storage::end_view() noexcept {
-  for (int views = view_count(); views > 1;) {
-    if (views_.compare_exchange_weak(views, views - 1)) return;
+DEVARRAY_INLINE answer storage::ask(question asked, int64_t itemsize, const layout& elements,
+                                    function_ref<answer()> find) {
+  // A write through a user's pointer, or a graph's next launch, would go unnoticed.
+  if (is_exposed_ || is_recording()) return find();
+  if (has_facts_) {
+    const std::scoped_lock lock(guard_);
+    if (const auto known = facts_->find(asked, itemsize, elements)) return *known;
   }
+  const answer found = find();
+  auto fresh = has_facts_ ? nullptr : std::make_unique<facts>();
+  const std::scoped_lock lock(guard_);
+  if (fresh) facts_.swap(fresh);
+  facts_->add(asked, itemsize, elements, found);
+  has_facts_ = true;
+  return found;
+}
+
+DEVARRAY_INLINE void storage::end_view() noexcept {
+  if (views_.add_if_above(1, -1)) return;
   guard_.lock();
   if (view_count() == 1 && should_shed_records()) {
     guard_.unlock();
     operand_record::shed(*this);
     guard_.lock();
   }
-  --views_;
+  views_.add(-1);
   unlock_and_collect();
 }
 

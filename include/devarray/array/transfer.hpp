@@ -3,7 +3,6 @@
 
 #include <devarray/array/lazy.hpp>
 
-#include <atomic>
 #include <iterator>
 
 namespace devarray::detail {
@@ -29,7 +28,7 @@ template <class Range, class T>
 concept writable_host_range_of = host_range<Range> && !std::is_const_v<host_element_t<Range>> &&
                                  same_element<uploaded_t<Range>, T>;
 
-void count_transfer(const region& on_device, std::atomic<int64_t>& byte_count);
+void count_transfer(const region& on_device, shared_number<int64_t>& byte_count);
 
 /// Fills a contiguous region that no expression reads.
 void upload(const region& to, const void* from);

@@ -3,13 +3,11 @@
 
 #include <devarray/array/transfer.hpp>
 
-#include <atomic>
-
 namespace devarray::detail {
 
-DEVARRAY_INLINE void count_transfer(const region& on_device, std::atomic<int64_t>& byte_count) {
-  counted.transfers.fetch_add(1, std::memory_order_relaxed);
-  byte_count.fetch_add(static_cast<int64_t>(on_device.bytes()), std::memory_order_relaxed);
+DEVARRAY_INLINE void count_transfer(const region& on_device, shared_number<int64_t>& byte_count) {
+  counted.transfers.add(1);
+  byte_count.add(static_cast<int64_t>(on_device.bytes()));
 }
 
 DEVARRAY_INLINE void upload(const region& to, const void* from) {

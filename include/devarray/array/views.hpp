@@ -84,7 +84,7 @@ auto rearranged(X&& x, const Change& change) {
     const region whole = access::region_of(device_view<element_t<X>>(x)(ellipsis));
     return view_of<element_t<X>>(whole.with(change(whole.elements)));
   } else {
-    auto value = to_lazy(std::forward<X>(x));
+    auto value = to_slice(std::forward<X>(x));
     rearrange(value.operands, value.shape, change);
     return to_expression(std::move(value));
   }

@@ -16,7 +16,7 @@ template <class Formula>
 void write(const region& target, lazy<Formula>&& value) {
   if constexpr (require_kernels<Formula>()) {
     const input<typename Formula::value_type> copy;
-    write(target, erased(value), value.operands, backend::evaluator_for(copy));
+    write(target, erased<Formula>(value), value.operands, backend::evaluator_for(copy));
   }
 }
 
@@ -48,7 +48,7 @@ constexpr bool require_writable() {
 template <class T, class X>
 auto lazy_to_write(X&& x) {
   if constexpr (array_like<X>) {
-    return converted<T>(to_lazy(std::forward<X>(x)));
+    return converted<T>(to_whole_formula(std::forward<X>(x)));
   } else {
     return to_lazy(checked_scalar<T>(x));
   }

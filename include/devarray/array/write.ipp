@@ -20,6 +20,19 @@ DEVARRAY_INLINE void write(const region& target, const erased_lazy& value,
     fail<shape_error>("cannot write shape ", *value.shape, " into shape ", target.shape());
   }
   if (target.elements.size() == 0) return;
+  const auto copy_from = [&](const region& values) {
+    const operand result = make_operand(values);
+    for (operand& used : operands) used = nullptr;
+    preserve_readers(target);
+    store(target, {copy, {&result, 1}, &values.shape()});
+  };
+  // A costly value that the write repeats is computed once.
+  if (value.formula.is_costly && target.elements.size() >= 1024) {
+    const dims distinct = distinct_shape(operands, *value.shape);
+    if (product(distinct) <= target.elements.size() / 4) {
+      return copy_from(evaluate_distinct(value, distinct));
+    }
+  }
   const auto is_read_in_step = [&](const operand_record& input) {
     return element_for_element(target.covered(), input.covered());
   };
@@ -31,11 +44,7 @@ DEVARRAY_INLINE void write(const region& target, const erased_lazy& value,
     if (!reads_from(*each.get(), target) || is_read_in_step(*each.get())) continue;
     room -=
         each->buffer() == target.buffer.get() ? distinct_size(*each->covered().elements) : room + 1;
-    if (room >= 0) continue;
-    const operand result = make_operand(evaluate(value));
-    for (operand& used : operands) used = nullptr;
-    preserve_readers(target);
-    return store(target, {copy, {&result, 1}, value.shape});
+    if (room < 0) return copy_from(evaluate(value));
   }
   operand_record::preserve(target, [&](const operand_record& each) {
     return sole_holders(each, operands) > 0 && is_read_in_step(each);

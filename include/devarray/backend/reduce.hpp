@@ -1,7 +1,7 @@
 // The reduction primitive.
 //
-// `reduce(formula, reducer, plan)` folds the formula's values along `plan.reduced` for each element
-// of `plan.kept`, which is not empty. The grouping depends on shapes and layouts alone.
+// `reduce(formula, reducer, plan, steps)` folds the formula's values along `plan.reduced` for each
+// element of `plan.kept`, which is not empty. The grouping depends on shapes and layouts alone.
 #pragma once
 
 #include <devarray/core/config.hpp>

@@ -38,7 +38,9 @@ class dims {
  public:
   using value_type = int64_t;
 
-  constexpr dims() = default;
+  // Were this constexpr, g++ would clear whole structs of these with a string instruction that
+  // takes longer than a small operation does. For the same reason, those structs have constructors.
+  dims() {}  // NOLINT(modernize-use-equals-default)
   template <std::integral I>
   dims(I extent) : dims({extent}) {}
   dims(std::initializer_list<integer> extents) {
@@ -52,12 +54,7 @@ class dims {
   }
 
   /// `{value}`, in a constant expression.
-  static constexpr dims of_one(int64_t value) {
-    dims result;
-    result.values_[0] = value;
-    result.count_ = 1;
-    return result;
-  }
+  static constexpr dims of_one(int64_t value) { return {std::array<int64_t, max_rank>{value}, 1}; }
 
   static dims filled(int count, int64_t value) {
     dims result;
@@ -117,6 +114,9 @@ class dims {
   }
 
  private:
+  constexpr dims(const std::array<int64_t, max_rank>& values, int count)
+      : values_(values), count_(count) {}
+
   constexpr int64_t from_front(int64_t i) const { return i < 0 ? i + count_ : i; }
 
   std::array<int64_t, max_rank> values_{};

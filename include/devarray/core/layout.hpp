@@ -13,6 +13,10 @@ struct layout {
   dims strides;
   int64_t offset = 0;
 
+  layout() {}  // NOLINT(modernize-use-equals-default): see `dims`.
+  constexpr layout(const dims& extents, const dims& steps, int64_t first = 0)
+      : shape(extents), strides(steps), offset(first) {}
+
   int rank() const { return shape.rank(); }
   int64_t size() const { return product(shape); }
   void add_axis(int64_t extent, int64_t stride) {

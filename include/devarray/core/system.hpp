@@ -30,6 +30,10 @@ double seconds_now();
 /// Lets another thread run.
 void yield_thread();
 
+/// Has every running thread of the process pass a memory fence, if the kernel can do that.
+bool can_fence_all_threads();
+void fence_all_threads();
+
 /// Runs `work`, which must not throw, on a new thread, and waits for it.
 void run_on_new_thread(function_ref<void()> work);
 

@@ -4,9 +4,11 @@
 #include <devarray/core/error.hpp>
 #include <devarray/core/system.hpp>
 
+#include <linux/membarrier.h>
 #include <pthread.h>
 #include <sched.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <cstdlib>
@@ -66,6 +68,16 @@ DEVARRAY_INLINE double seconds_now() {
 }
 
 DEVARRAY_COLD void yield_thread() { sched_yield(); }
+
+DEVARRAY_COLD bool can_fence_all_threads() {
+  const long commands = syscall(SYS_membarrier, MEMBARRIER_CMD_QUERY, 0, 0);
+  return commands > 0 && (commands & MEMBARRIER_CMD_PRIVATE_EXPEDITED) != 0;
+}
+
+DEVARRAY_COLD void fence_all_threads() {
+  syscall(SYS_membarrier, MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED, 0, 0);
+  syscall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0, 0);
+}
 
 DEVARRAY_COLD void run_on_new_thread(function_ref<void()> work) {
   const auto run = [](void* given) -> void* {

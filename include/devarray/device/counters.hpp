@@ -1,9 +1,9 @@
 // Counts of the work that devarray has done.
 #pragma once
 
+#include <devarray/core/atomics.hpp>
 #include <devarray/core/dims.hpp>
 
-#include <atomic>
 #include <ostream>
 #include <utility>
 
@@ -36,15 +36,15 @@ struct counter_values {
 namespace devarray::detail {
 
 struct running_counters {
-  std::atomic<int64_t> launches;
-  std::atomic<int64_t> allocations;
-  std::atomic<int64_t> transfers;
-  std::atomic<int64_t> bytes_to_device;
-  std::atomic<int64_t> bytes_to_host;
-  std::atomic<int64_t> bytes_in_use;
+  shared_number<int64_t> launches;
+  shared_number<int64_t> allocations;
+  shared_number<int64_t> transfers;
+  shared_number<int64_t> bytes_to_device;
+  shared_number<int64_t> bytes_to_host;
+  shared_number<int64_t> bytes_in_use;
 };
 
-DEVARRAY_PER_PROCESS inline running_counters counted;
+DEVARRAY_PER_PROCESS inline constinit running_counters counted;
 
 using launch_callback = void (*)();
 
@@ -67,7 +67,7 @@ class launch_hook_scope {
 
 inline void count_launch() {
   if (launch_hook != nullptr) return launch_hook();
-  counted.launches.fetch_add(1, std::memory_order_relaxed);
+  counted.launches.add(1);
   if (after_launch != nullptr) after_launch();
 }
 

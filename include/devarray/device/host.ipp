@@ -22,6 +22,7 @@ DEVARRAY_INLINE device_properties describe_device(int device) {
 DEVARRAY_INLINE void parallel_bytes(std::size_t bytes,
                                     function_ref<void(int64_t, std::size_t)> body) {
   constexpr int64_t piece = 4096;
+  if (bytes <= piece) return body(0, bytes);
   const auto total = static_cast<int64_t>(bytes);
   parallel_ranges(ceil_div(total, piece), piece / 8, [&](int64_t first, int64_t last) {
     body(first * piece, static_cast<std::size_t>(std::min(last * piece, total) - (first * piece)));

@@ -22,10 +22,14 @@ region compact(const region& mask, const Select& select) {
   const operation_scope named("nonzero");
   forbid_waiting("nonzero");
   const auto* const flags = reinterpret_cast<const bool*>(mask.order_read());
-  const region total = allocate_region({}, sizeof(int64_t));
-  backend::count_selected(flags, size, reinterpret_cast<index_t<T>*>(total.order_write()));
-  int64_t count = 0;
-  download(&count, total);
+  const auto find_count = [&] {
+    const region total = allocate_region({}, sizeof(int64_t));
+    backend::count_selected(flags, size, reinterpret_cast<index_t<T>*>(total.order_write()));
+    answer found{};
+    download(found.data(), total);
+    return found;
+  };
+  const int64_t count = mask.ask(question::set_flags, find_count)[0];
   region result = allocate_region({count}, sizeof(T));
   if (result.buffer) select(flags, size, reinterpret_cast<T*>(result.order_write()));
   return result;

@@ -48,8 +48,20 @@ template <class Formula>
 operand in_memory(lazy<Formula> value) {  // NOLINT(*-value-param): one branch moves from it.
   if constexpr (is_plain_input<Formula>) {
     return std::move(value.operands[0]);
+  } else if constexpr (std::is_same_v<Formula, computed<typename Formula::value_type>>) {
+    return stored_part(value.operands[0]);
   } else {
     return make_operand(evaluate(value));
+  }
+}
+
+/// An index array or a mask. A named expression is stored, so that what is known of it is kept.
+template <class X>
+auto to_indices(X&& x) {
+  if constexpr (std::is_void_v<typename named_formula<X>::type>) {
+    return to_lazy(std::forward<X>(x));
+  } else {
+    return access::to_shared(x);
   }
 }
 
@@ -99,6 +111,17 @@ index_bounds<I> bounds_of(const device_view<const I>& indices) {
       .item();
 }
 
+/// The same, with no wait if they have been checked since they were last written.
+template <class I>
+index_bounds<I> known_bounds(const region& indices) {
+  const answer found =
+      indices.ask(std::is_signed_v<I> ? question::signed_bounds : question::unsigned_bounds, [&] {
+        const index_bounds<I> bounds = bounds_of(view_of<const I>(indices));
+        return answer{static_cast<int64_t>(bounds.lowest), static_cast<int64_t>(bounds.highest)};
+      });
+  return {static_cast<I>(found[0]), static_cast<I>(found[1])};
+}
+
 /// What indices refer to. With no `axis`, they count all elements in C order.
 struct indexed_axis {
   std::string_view operation;
@@ -145,7 +168,7 @@ operand indices_in_range(lazy<Formula> value, const indexed_axis& into) {
   const dims shape = value.shape;
   auto given = lazy_record<I>(in_memory(std::move(value)));
   if (product(shape) > 0 && into.must_check()) {
-    const index_bounds<I> found = bounds_of(view_of<const I>(*reading(given.operands[0])));
+    const index_bounds<I> found = known_bounds<I>(*reading(given.operands[0]));
     into.check(found.highest);
     into.check(found.lowest);
     if constexpr (sizeof(I) == sizeof(int64_t)) {

@@ -125,6 +125,7 @@ template <class Formula>
 struct mask_picks {
   picked_axes axes;
   lazy<Formula> mask;
+  operand shared{};  // The values of a named expression, which every use that counts them shares.
 
   template <class T>
   region gather(const region& array) const {
@@ -134,8 +135,8 @@ struct mask_picks {
         // Each flag picks one element, which can go straight to its place.
         using words = words_of<T>;
         const auto* const first = reinterpret_cast<const words*>(array.order_read());
-        const region values = compact<words>(
-            *reading(in_order(mask)), [&](const bool* flags, int64_t size, words* out) {
+        const region values =
+            compact<words>(*reading(flags(mask)), [&](const bool* flags, int64_t size, words* out) {
               backend::select(flags, size, first, picked.strides[0], out);
             });
         return values.with(contiguous_layout(axes.replaced(array.shape(), values.shape())));
@@ -166,13 +167,22 @@ struct mask_picks {
   }
 
  private:
-  index_picks as_indices(lazy<Formula> flags) const {
-    return {axes, make_operand(indices_of_nonzero(std::move(flags))), true};
+  operand flags(lazy<Formula> value) const {
+    if constexpr (!is_plain_input<Formula>) {
+      if (shared) return shared->shared()->stored();
+    }
+    return in_order(std::move(value));
+  }
+
+  index_picks as_indices(lazy<Formula> value) const {
+    return {axes, make_operand(indices_of_nonzero(lazy_record<bool>(flags(std::move(value))))),
+            true};
   }
 
   /// With one value for all, the count does not matter: one fused pass, and no wait.
   template <class T, class Value>
   void write_where(const region& array, lazy<Value> value) {
+    shared = nullptr;
     rearrange(mask.operands, mask.shape, [&](layout of) {
       for (int axis = axes.last; axis < array.shape().rank(); ++axis) of.add_axis(1, 0);
       return of;
@@ -182,5 +192,15 @@ struct mask_picks {
     write(array, std::move(chosen));
   }
 };
+
+template <class Mask>
+auto picks_by_mask(picked_axes axes, Mask&& mask) {
+  operand shared;
+  if constexpr (!std::is_void_v<typename named_formula<Mask>::type>) {
+    shared = std::move(access::to_shared(mask).operands[0]);
+  }
+  auto flags = to_lazy(std::forward<Mask>(mask));
+  return mask_picks<decltype(flags.formula)>{axes, std::move(flags), std::move(shared)};
+}
 
 }  // namespace devarray::detail

@@ -55,16 +55,15 @@ class pending_gather final : public deferred_read {
 
   void finish() override {
     const std::scoped_lock lock(guard_);
-    if (is_over_ || values_) return;
+    if (is_over_) return;
     const recording_pause if_named_before(source_->is_outside_recording());
     values_ = picks_.template gather<T>(*reading(source_));
+    is_over_ = true;
   }
 
   region take_values() {
     finish();
-    const std::scoped_lock lock(guard_);
-    is_over_ = true;
-    return std::move(*values_);  // NOLINT(*-optional-access): `finish` made them.
+    return std::move(values_);
   }
 
   /// Calls `write(picks, array)` in place of gathering. False if the array has gone.
@@ -85,7 +84,7 @@ class pending_gather final : public deferred_read {
   spin_lock guard_;
   Picks picks_;
   operand source_;
-  std::optional<region> values_;
+  region values_;
   bool is_over_ = false;
 };
 

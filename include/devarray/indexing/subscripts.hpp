@@ -93,9 +93,9 @@ subscript_plan plan_subscripts(const layout& of, const Index&... index) {
 template <class Index>
 auto index_values(Index&& index) {
   if constexpr (mask_like<Index>) {
-    return lazy_input<index_t<Index>>(indices_of_nonzero(to_lazy(std::forward<Index>(index))));
+    return lazy_input<index_t<Index>>(indices_of_nonzero(to_indices(std::forward<Index>(index))));
   } else if constexpr (array_like<Index>) {
-    return to_lazy(std::forward<Index>(index));
+    return to_indices(std::forward<Index>(index));
   } else {
     return _;
   }
@@ -161,8 +161,7 @@ decltype(auto) first_array(First&& first, [[maybe_unused]] Rest&&... rest) {
 template <class... Index>
 auto picks_for(const subscript_plan& plan, Index&&... index) {
   if constexpr ((int{array_like<Index>} + ...) == 1 && (mask_like<Index> || ...)) {
-    auto mask = to_lazy(first_array(std::forward<Index>(index)...));
-    return mask_picks<decltype(mask.formula)>{plan.axes, std::move(mask)};
+    return picks_by_mask(plan.axes, first_array(std::forward<Index>(index)...));
   } else {
     return pick_by_indices(plan, std::forward<Index>(index)...);
   }
@@ -179,24 +178,45 @@ constexpr bool require_subscripts() {
   return valid;
 }
 
+/// `a(indices)` needs no plan.
+template <class Indices>
+index_picks picks_along_first(const region& array, Indices&& indices) {
+  if (array.shape().empty()) fail<index_error>("too many indices: 1 for an array of shape ()");
+  return {{0, 1},
+          indices_in_range(to_indices(std::forward<Indices>(indices)), {"", array.shape()[0], 0})};
+}
+
+template <class Source, class Picks>
+auto selected(const region& array, Picks picks) {
+  using T = value_type_t<Source>;
+  if constexpr (std::is_const_v<element_t<Source>>) {
+    return access::make<selection<T, read_only_picks<!stored<Source>>>>(
+        adopt<T>(picks.template gather<T>(array)));
+  } else {
+    return access::make<selection<T, Picks>>(array, std::move(picks));
+  }
+}
+
 template <>
 struct advanced_subscripts<true> {
   template <class Source, class... Index>
   static auto select(const Source& source, Index&&... index) {
-    using T = value_type_t<Source>;
     if constexpr (!require_subscripts<Index...>()) {
-      return device_array<T>();
+      return device_array<value_type_t<Source>>();
     } else {
-      const auto values = readable(source);
-      const region& whole = access::region_of(values);
-      const subscript_plan plan = plan_subscripts(whole.elements, index...);
-      const region array = whole.with(plan.arranged);
-      auto picks = picks_for(plan, std::forward<Index>(index)...);
-      if constexpr (std::is_const_v<element_t<Source>>) {
-        return access::make<selection<T, read_only_picks<!stored<Source>>>>(
-            adopt<T>(picks.template gather<T>(array)));
+      const auto select_in = [&](const region& whole) {
+        if constexpr (sizeof...(Index) == 1 && (index_array<Index> && ...)) {
+          return selected<Source>(whole, picks_along_first(whole, std::forward<Index>(index)...));
+        } else {
+          const subscript_plan plan = plan_subscripts(whole.elements, index...);
+          return selected<Source>(whole.with(plan.arranged),
+                                  picks_for(plan, std::forward<Index>(index)...));
+        }
+      };
+      if constexpr (stored<Source>) {
+        return select_in(access::region_of(source));
       } else {
-        return access::make<selection<T, decltype(picks)>>(array, std::move(picks));
+        return select_in(evaluate(to_whole_formula(source)));
       }
     }
   }

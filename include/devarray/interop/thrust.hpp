@@ -102,7 +102,9 @@ struct formula_at<Formula, type_list<Inputs...>> {
 
 template <class Formula>
 auto formula_iterator(const lazy<Formula>& value) {
-  bound_operands bound(value.shape, region{}, value.operands);
+  erased_lazy inputs{{}, value.operands, &value.shape};
+  if constexpr (formula_traits<Formula>::has_computed) inputs.plan = plan_loop;
+  bound_operands bound(value.shape, region{}, inputs, storing::all);
   const loop_nest& nest = bound.nest();
   const backend::origins<operand_count<Formula> + 1> from(nest);
   return thrust::make_transform_iterator(

@@ -49,8 +49,24 @@ DEVARRAY_FN constexpr T& slot_at(slot<Index, T>& of) {
 /// Stands for the element type of an operand that has no memory, and whose value is its offset.
 struct position {};
 
+/// Stands for the element type of an operand that may be absent.
 template <class T>
-using operand_value_t = std::conditional_t<std::is_same_v<T, position>, std::int64_t, T>;
+struct maybe {};
+
+template <class T>
+inline constexpr bool may_be_absent = false;
+template <class T>
+inline constexpr bool may_be_absent<maybe<T>> = true;
+
+template <class T>
+struct operand_value : std::type_identity<T> {};
+template <>
+struct operand_value<position> : std::type_identity<std::int64_t> {};
+template <class T>
+struct operand_value<maybe<T>> : std::type_identity<T> {};
+
+template <class T>
+using operand_value_t = typename operand_value<T>::type;
 
 /// The next operand's element.
 template <class T>
@@ -101,6 +117,7 @@ struct applied {
   using value_type =
       std::remove_cvref_t<std::invoke_result_t<const Op&, typename Args::value_type...>>;
   using operand_types = decltype((type_list<>{} + ... + typename Args::operand_types{}));
+  using argument_indices = std::index_sequence_for<Args...>;
 
   Op op;
   slots<Args...> args;

@@ -17,9 +17,17 @@ struct strided {
   int64_t itemsize = 0;
   int64_t offset = 0;
   dims strides;
+  /// The step that computes it, if it is not in memory. Its strides are then those it would have.
+  int step = in_memory;
 
-  bool is_position() const { return itemsize == 0; }
-  std::byte* address(int64_t further = 0) const { return base + ((offset + further) * itemsize); }
+  static constexpr int in_memory = -1;
+  static constexpr int absent = -2;
+
+  bool is_position() const { return itemsize == 0 && step == in_memory; }
+  bool has_memory() const { return base != nullptr; }
+  std::byte* address(int64_t further = 0) const {
+    return has_memory() ? base + ((offset + further) * itemsize) : nullptr;
+  }
 };
 
 /// A nest of loops, outermost first. `operands[0]` is written and the others are read.
@@ -57,7 +65,8 @@ int first_long_axis(const loop_nest& nest);
 /// Whether `operand` lies along `axis` in memory, rather than along the last axis.
 inline bool lies_along(const strided& operand, int axis) {
   const int64_t stride = std::abs(operand.strides[axis]);
-  return !operand.is_position() && stride != 0 && stride < std::abs(operand.strides.back());
+  return operand.itemsize != 0 && operand.step == strided::in_memory && stride != 0 &&
+         stride < std::abs(operand.strides.back());
 }
 
 /// The axis along which a transposed input lies, if going by tiles pays; otherwise −1.
@@ -78,8 +87,10 @@ struct reduction_nest {
 /// larger than memory, so they must not grow with it. Tests lower it.
 DEVARRAY_PER_PROCESS inline int64_t partials_limit = int64_t{1} << 24;
 
-/// Splits `whole` at `axes`. `spare` has room for a second set of operands.
-reduction_nest plan_reduction(const loop_nest& whole, const dims& axes, std::span<strided> spare);
+/// Splits `whole` at `axes`, which it orders as `guides` lie in memory. `spare` has room for a
+/// second set of operands.
+reduction_nest plan_reduction(const loop_nest& whole, const dims& axes,
+                              std::span<const strided> guides, std::span<strided> spare);
 
 /// The reduction that finishes `first`, whose `slots` partial results for each output lie at
 /// `partials`: side by side if `slots_fastest`, and otherwise as `slots` whole outputs.

@@ -87,17 +87,18 @@ DEVARRAY_INLINE int transposed_axis(const loop_nest& nest) {
 }
 
 DEVARRAY_INLINE reduction_nest plan_reduction(const loop_nest& whole, const dims& axes,
+                                              std::span<const strided> guides,
                                               std::span<strided> spare) {
   dims kept_axes;
   for (const int64_t axis : all_axes(whole.rank())) {
     if (std::find(axes.begin(), axes.end(), axis) == axes.end()) kept_axes.push_back(axis);
   }
-  const dims kept = memory_order(whole.shape, kept_axes, whole.inputs());
-  const dims reduced = memory_order(whole.shape, axes, whole.inputs());
+  const dims kept = memory_order(whole.shape, kept_axes, guides);
+  const dims reduced = memory_order(whole.shape, axes, guides);
   reduction_nest plan{whole, {whole.shape, spare}};
   plan.reduced_is_fastest =
-      kept.empty() || (!reduced.empty() && step_bytes(whole.inputs(), reduced.back()) <=
-                                               step_bytes(whole.inputs(), kept.back()));
+      kept.empty() ||
+      (!reduced.empty() && step_bytes(guides, reduced.back()) <= step_bytes(guides, kept.back()));
   std::copy(whole.operands.begin(), whole.operands.end(), spare.begin());
   for (strided& each : spare) each.offset = 0;
   keep_axes(plan.kept, kept);

@@ -13,11 +13,14 @@ namespace devarray::detail {
 struct axis_group {
   int rank = 1;
   int64_t size = 1;
-  int64_t extents[max_rank] = {1};  // The fastest first.
-  int64_t strides[max_rank] = {};
+  int64_t extents[max_rank];  // The fastest first.
+  int64_t strides[max_rank];
 
   /// The axes from `first` up to `last`, merged where their strides allow.
-  axis_group(const layout& of, int first, int last) {
+  axis_group(const layout& of, int first,
+             int last) {  // NOLINT(*-member-init): only `rank` are read.
+    extents[0] = 1;
+    strides[0] = 0;
     for (int axis = last - 1; axis >= first; --axis) {
       if (of.shape[axis] == 1) continue;
       if (size != 1 && of.strides[axis] == strides[rank - 1] * extents[rank - 1]) {

@@ -76,22 +76,32 @@ struct reduction {
   template <class Reducer, array_like X>
   device_array<typename Reducer::result_type> run(const Reducer& reducer, X&& x) const {
     using result_type = typename Reducer::result_type;
-    const auto value = to_lazy(std::forward<X>(x));
-    return adopt<result_type>(run(value.operands, sizeof(result_type), [&](reduction_nest& plan) {
-      if constexpr (require_kernels<X>()) backend::reduce(value.formula, reducer, plan);
-    }));
+    const auto value = to_whole_formula(std::forward<X>(x));
+    const planned_formula planned(value.formula);
+    return adopt<result_type>(
+        run(planned.inputs_of(value), sizeof(result_type),
+            [&](reduction_nest& plan, std::span<const backend::evaluator> steps) {
+              if constexpr (require_kernels<X>())
+                backend::reduce(planned.formula, reducer, plan, steps);
+            }));
   }
 
  private:
-  [[gnu::noinline]] region run(std::span<const operand> inputs, int64_t itemsize,
-                               function_ref<void(reduction_nest&)> reduce) const {
+  [[gnu::noinline]] region run(
+      const erased_lazy& inputs, int64_t itemsize,
+      function_ref<void(reduction_nest&, std::span<const backend::evaluator>)> reduce) const {
     const operation_scope named(name);
     region result = allocate_region(kept_shape(), itemsize);
     if (result.buffer) {
-      bound_operands bound(shape, result, inputs);
-      const small_array<strided> spare(inputs.size() + 1);
-      reduction_nest plan = plan_reduction(bound.nest(), axes, spare.all());
-      reduce(plan);
+      // A step's inputs can keep the kept axes from merging, which would change how a sum down
+      // columns is grouped. It must not matter whether shared values happen to be stored.
+      const bool has_last_axis = !axes.empty() && axes.back() == shape.rank() - 1;
+      const bool may_regroup = !has_last_axis && shape.rank() - axes.rank() > 1;
+      bound_operands bound(shape, result, inputs,
+                           may_regroup ? storing::all_but_huge : storing::where_it_pays);
+      const small_array<strided> spare(bound.nest().operands.size());
+      reduction_nest plan = plan_reduction(bound.nest(), axes, bound.inputs(), spare.all());
+      reduce(plan, bound.steps());
     }
     result.elements = contiguous_layout(result_shape());
     return result;

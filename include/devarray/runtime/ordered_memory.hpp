@@ -1,7 +1,7 @@
 // Memory that knows which streams use it, and makes each wait for the others.
 #pragma once
 
-#include <devarray/core/spin_lock.hpp>
+#include <devarray/core/atomics.hpp>
 #include <devarray/runtime/pool.hpp>
 
 #include <atomic>
@@ -62,7 +62,7 @@ class ordered_memory {
     mark_ref done;
   };
 
-  static const void* this_thread() { return &current_operation; }
+  static const void* this_thread() { return sole_thread::this_thread(); }
 
   /// One thread on one stream takes no lock.
   bool is_sole_user(const queue& user) const {

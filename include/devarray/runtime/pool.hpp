@@ -1,7 +1,7 @@
 // The memory pool: keeps freed allocations for later requests of about their size on their stream.
 #pragma once
 
-#include <devarray/core/spin_lock.hpp>
+#include <devarray/core/atomics.hpp>
 #include <devarray/runtime/stream.hpp>
 
 #include <atomic>

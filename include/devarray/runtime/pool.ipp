@@ -13,14 +13,14 @@ DEVARRAY_INLINE allocation memory_pool::take(int64_t bytes, bool is_exact) {
   if (is_recording()) return active_recorder->take(bytes);
   allocation taken{nullptr, bytes, current_queue()};
   if (!reuse(taken, is_exact)) allocate(taken, is_exact);
-  counted.allocations.fetch_add(1, std::memory_order_relaxed);
-  counted.bytes_in_use.fetch_add(bytes, std::memory_order_relaxed);
+  counted.allocations.add(1);
+  counted.bytes_in_use.add(bytes);
   return taken;
 }
 
 DEVARRAY_INLINE void memory_pool::give_back(allocation freed) noexcept {
   if (is_recording() && active_recorder->take_back(freed)) return;
-  const int64_t in_use = counted.bytes_in_use.fetch_sub(freed.bytes, std::memory_order_relaxed);
+  const int64_t in_use = counted.bytes_in_use.add(-freed.bytes);
   const std::scoped_lock lock(guard_);
   const int device = freed.home->device;
   memory_account& account = account_of(device);

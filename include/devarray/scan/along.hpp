@@ -24,11 +24,11 @@ struct along_axis {
 };
 
 /// Has `scan` fill a new array from the inputs of a formula of this `shape`.
-inline region run_scan(const dims& shape, std::span<const operand> inputs, const along_axis& along,
+inline region run_scan(const dims& shape, const erased_lazy& inputs, const along_axis& along,
                        int64_t itemsize, function_ref<void(const scan_nest&)> scan) {
   region result = allocate_region(shape, itemsize);
   if (result.buffer) {
-    bound_operands bound(shape, result, inputs);
+    bound_operands bound(shape, result, inputs, storing::all);
     simplify(bound.nest());
     const int64_t width = contiguous_layout(along.shape).strides[along.axis];
     scan({bound.nest(), product(shape) / along.length() / width, along.length(), width});
@@ -58,10 +58,12 @@ device_array<typename Reducer::result_type> running_totals(const Reducer& reduce
     if (is_transposed({x.shape(), x.strides()}))
       value = lazy_input<value_type_t<X>>(evaluate(value));
   }
-  return adopt<result_type>(
-      run_scan(value.shape, value.operands, along, sizeof(result_type), [&](const scan_nest& plan) {
-        if constexpr (require_kernels<X>()) backend::scan(value.formula, reducer, plan);
-      }));
+  const planned_formula planned(value.formula);
+  return adopt<result_type>(run_scan(value.shape, planned.inputs_of(value), along,
+                                     sizeof(result_type), [&](const scan_nest& plan) {
+                                       if constexpr (require_kernels<X>())
+                                         backend::scan(planned.formula, reducer, plan);
+                                     }));
 }
 
 }  // namespace devarray::detail

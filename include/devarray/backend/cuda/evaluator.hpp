@@ -10,9 +10,16 @@ struct evaluator {
   void (*launch)(const void* formula, const loop_nest& piece) = nullptr;
   const void* formula = nullptr;
   int64_t value_size = 0;
+  int64_t cost = 1;
+  bool is_costly = false;
+  std::size_t input_count = 1;
+  std::size_t first_input = 0;  ///< Of a step, among the inputs of its loop.
 };
 
-void map(const evaluator& formula, loop_nest& nest);
+/// A step is a kernel of its own here, so it costs as much traffic as storing its values does.
+inline constexpr bool computes_in_cache = false;
+
+void map(const evaluator& formula, loop_nest& nest, std::span<const evaluator> steps = {});
 
 bool copy_elements(loop_nest& nest);
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <devarray/backend/cuda/evaluator.hpp>
-#include <devarray/backend/cuda/pieces.hpp>
+#include <devarray/backend/cuda/steps.hpp>
 #include <devarray/runtime/operation.hpp>
 
 #include <bit>
@@ -56,13 +56,22 @@ DEVARRAY_PER_BINARY inline const bool has_copy_kernel = (launch_copy = start_cop
 
 #endif
 
-DEVARRAY_INLINE void map(const evaluator& formula, loop_nest& nest) {
+DEVARRAY_INLINE void map(const evaluator& formula, loop_nest& nest,
+                         std::span<const evaluator> steps) {
   const operation_scope named("elementwise");
   simplify(nest);
-  for_each_piece(nest, [&](const loop_nest& piece) {
+  const auto launch = [&](const loop_nest& piece) {
     formula.launch(formula.formula, piece);
     count_launch();
-  });
+  };
+  if (steps.empty()) return for_each_piece(nest, launch);
+  const step_runner runner(steps, product(nest.shape));
+  const auto run_piece = [&](const loop_nest& piece) {
+    std::vector<strided> operands = runner.placed(piece);
+    runner.run(piece.shape, operands);
+    launch({piece.shape, std::span(operands).first(1 + formula.input_count)});
+  };
+  for_each_piece(nest, run_piece, runner.most_elements());
 }
 
 DEVARRAY_INLINE bool copy_elements(loop_nest& nest) {

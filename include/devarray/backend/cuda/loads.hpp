@@ -10,12 +10,13 @@ namespace devarray::detail::backend {
 
 /// The bytes of memory that an operand of this type takes.
 template <class T>
-inline constexpr int stored_size = std::is_same_v<T, position> ? 0 : int{sizeof(T)};
+inline constexpr int stored_size =
+    std::is_same_v<T, position> ? 0 : int{sizeof(operand_value_t<T>)};
 
 /// How many elements go in a pack, so that the widest of these types fills one vector access.
 template <class... Ts>
 inline constexpr int pack_width =
-    ((stored_size<Ts> == 0 || std::has_single_bit(sizeof(Ts))) && ...)
+    ((stored_size<Ts> == 0 || std::has_single_bit(unsigned{stored_size<Ts>})) && ...)
         ? std::max(vector_bytes / std::max({1, stored_size<Ts>...}), 1)
         : 1;
 
@@ -80,6 +81,7 @@ struct loaded<Width, type_list<Ts...>, std::index_sequence<Index...>> {
   static constexpr std::size_t operands = sizeof...(Ts) + 1;
 
   slots<pack<operand_value_t<Ts>, Width>...> packs;
+  bool is_present[operands];
 
   /// One of the `Width` elements, as a formula reads it.
   struct lane {
@@ -89,6 +91,11 @@ struct loaded<Width, type_list<Ts...>, std::index_sequence<Index...>> {
     template <std::size_t Input>
     __device__ auto get() const {
       return slot_at<Input>(values.packs).at[index];
+    }
+
+    template <std::size_t Input>
+    __device__ bool has() const {
+      return values.is_present[Input];
     }
   };
 
@@ -117,6 +124,10 @@ struct loaded<Width, type_list<Ts...>, std::index_sequence<Index...>> {
       for (int i = 0; i < Width; ++i) {
         into.at[i] = from.position[Input + 1] + (offset + (::min(i, valid - 1) * stride));
       }
+    } else if constexpr (may_be_absent<T>) {
+      is_present[Input] = from.address[Input + 1] != nullptr;
+      if (is_present[Input])
+        load_input<Input, operand_value_t<T>>(from, offset, pack_stride, valid);
     } else {
       const T* const first = element_at<T>(from, Input + 1, offset);
       if (Width == 1 || pack_stride == 0) {

@@ -4,6 +4,7 @@
 #include <devarray/backend/cuda/evaluator.hpp>
 #include <devarray/backend/cuda/loads.hpp>
 #include <devarray/backend/cuda/map_tiled.hpp>
+#include <devarray/plan/reuse.hpp>
 #include <devarray/runtime/operation.hpp>
 
 #include <algorithm>
@@ -51,15 +52,17 @@ __global__ void __launch_bounds__(block_threads)
   }
 }
 
-template <int Width, class Formula, class... Inputs>
+template <int Width, int MostItems = Width == 1 ? 4 : std::max(8 / Width, 1), class Formula,
+          class... Inputs>
 void launch_map(const Formula& formula, const loop_nest& nest, native_stream stream,
                 type_list<Inputs...> /*inputs*/) {
   // With 2048 threads on a multiprocessor, this keeps the 32 to 48 KiB of loads in flight that an
   // H100 needs to reach its bandwidth.
   constexpr int bytes_in_flight = 24;
-  constexpr int item_bytes = std::max(Width * (0 + ... + stored_size<Inputs>), 1);
-  constexpr int items = std::min(static_cast<int>(ceil_div(bytes_in_flight, item_bytes)),
-                                 Width == 1 ? 4 : std::max(8 / Width, 1));
+  constexpr int item_bytes =
+      std::max(Width * (0 + ... + (may_be_absent<Inputs> ? 0 : stored_size<Inputs>)), 1);
+  constexpr int items =
+      std::min(static_cast<int>(ceil_div(bytes_in_flight, item_bytes)), MostItems);
   constexpr std::size_t operands = sizeof...(Inputs) + 1;
   const indexer<operands> indices(nest, Width);
   const auto blocks = static_cast<unsigned>(ceil_div(indices.count, items * block_threads));
@@ -86,12 +89,30 @@ void map_piece(const Formula& formula, const loop_nest& nest, native_stream stre
 }
 
 template <class Formula>
+evaluator evaluator_with(const Formula& formula, decltype(evaluator::launch) launch) {
+  return {launch,
+          &formula,
+          sizeof(typename Formula::value_type),
+          std::max<int64_t>(formula_traits<Formula>::cost, 1),
+          formula_traits<Formula>::is_costly,
+          operand_count<Formula>};
+}
+
+template <class Formula>
 evaluator evaluator_for(const Formula& formula) {
-  return {[](const void* erased, const loop_nest& piece) {
-            map_piece(*static_cast<const Formula*>(erased), piece, current_native(),
-                      typename Formula::operand_types{});
-          },
-          &formula, sizeof(typename Formula::value_type)};
+  return evaluator_with(formula, [](const void* erased, const loop_nest& piece) {
+    map_piece(*static_cast<const Formula*>(erased), piece, current_native(),
+              typename Formula::operand_types{});
+  });
+}
+
+/// One small kernel, which takes any layout.
+template <class Formula>
+evaluator evaluator_for_part(const Formula& formula) {
+  return evaluator_with(formula, [](const void* erased, const loop_nest& piece) {
+    launch_map<1, 1>(*static_cast<const Formula*>(erased), piece, current_native(),
+                     typename Formula::operand_types{});
+  });
 }
 
 /// Any element of this size and alignment, so that copies of all such types share their kernels.

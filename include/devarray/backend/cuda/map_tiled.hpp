@@ -53,7 +53,7 @@ template <std::size_t Input, class T, class Loaded, std::size_t Operands>
 __device__ void load_tile(Loaded (&values)[tile_items], const origins<Operands>& from,
                           const tile_window<Operands>& tile, std::byte* shared) {
   const int column = tile_column();
-  if constexpr (!std::is_same_v<T, position>) {
+  if constexpr (!std::is_same_v<T, position> && !may_be_absent<T>) {
     if (tile.plane.is_transposed[Input + 1]) {
       constexpr int pitch = tile_side + 1;  // Keeps a column's elements in different banks.
       T* const turned = reinterpret_cast<T*>(shared);

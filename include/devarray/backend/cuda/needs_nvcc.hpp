@@ -15,8 +15,12 @@ constexpr bool compiles_kernels = false;
 template <class Formula>
 evaluator evaluator_for(const Formula& formula);
 
+template <class Formula>
+evaluator evaluator_for_part(const Formula& formula);
+
 template <class Formula, class Reducer>
-void reduce(const Formula& formula, const Reducer& reducer, reduction_nest& plan);
+void reduce(const Formula& formula, const Reducer& reducer, reduction_nest& plan,
+            std::span<const evaluator> steps);
 
 template <class Formula, class Reducer>
 void scan(const Formula& formula, const Reducer& reducer, const scan_nest& plan);

@@ -179,7 +179,8 @@ constexpr int reduce_width(type_list<Inputs...> /*inputs*/) {
 }
 
 template <class Formula, class Reducer>
-void reduce(const Formula& formula, const Reducer& reducer, reduction_nest& whole) {
+void reduce(const Formula& formula, const Reducer& reducer, reduction_nest& whole,
+            std::span<const evaluator> steps) {
   using accumulator = typename Reducer::accumulator;
   constexpr int width = reduce_width(typename Formula::operand_types{});
   const auto fold = [&](const reduction_nest& piece, const block_plan& plan, std::byte* partials) {
@@ -191,7 +192,7 @@ void reduce(const Formula& formula, const Reducer& reducer, reduction_nest& whol
   const auto merge = [&](const loop_nest& kept, std::byte* partials, int64_t slots) {
     merge_partials(reducer, kept, partials, slots);
   };
-  reduce_in_pieces(whole, width, sizeof(accumulator), fold, merge);
+  reduce_in_pieces(whole, steps, width, sizeof(accumulator), fold, merge);
 }
 
 }  // namespace devarray::detail::backend

@@ -1,6 +1,7 @@
 // How a reduction is spread over threads and blocks.
 #pragma once
 
+#include <devarray/backend/cuda/evaluator.hpp>
 #include <devarray/backend/cuda/indexing.hpp>
 #include <devarray/runtime/pool.hpp>
 
@@ -33,7 +34,7 @@ block_plan plan_blocks(int64_t results, int64_t length, bool reduced_is_fastest,
 /// Runs a reduction of any size. `fold` reduces a piece, into `partials` unless that is null, and
 /// `merge` makes results of so many sets of partial totals.
 void reduce_in_pieces(
-    const reduction_nest& whole, int width, int64_t total_size,
+    const reduction_nest& whole, std::span<const evaluator> steps, int width, int64_t total_size,
     function_ref<void(const reduction_nest&, const block_plan&, std::byte* partials)> fold,
     function_ref<void(const loop_nest& kept, std::byte* partials, int64_t sets)> merge);
 

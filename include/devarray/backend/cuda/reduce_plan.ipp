@@ -2,6 +2,7 @@
 #pragma once
 
 #include <devarray/backend/cuda/reduce_plan.hpp>
+#include <devarray/backend/cuda/steps.hpp>
 
 #include <algorithm>
 #include <bit>
@@ -75,40 +76,97 @@ inline bool can_pack_reduction(const reduction_nest& piece, int width) {
   return can_pack(fast.shape, fast.inputs(), width);
 }
 
+/// Calls `use` on `piece` with its computed operands placed in memory, and filled if `runs`.
+inline void with_steps(const step_runner& runner, const reduction_nest& piece, bool runs,
+                       function_ref<void(const reduction_nest&)> use) {
+  if (!runner.has_steps()) return use(piece);
+  std::vector<strided> kept(piece.kept.operands.begin(), piece.kept.operands.end());
+  std::vector<strided> reduced(piece.reduced.operands.begin(), piece.reduced.operands.end());
+  const reduction_nest placed{
+      {piece.kept.shape, kept}, {piece.reduced.shape, reduced}, piece.reduced_is_fastest};
+  const std::array nests{piece.reduced_is_fastest ? &placed.kept : &placed.reduced,
+                         piece.reduced_is_fastest ? &placed.reduced : &placed.kept};
+
+  std::vector<strided> joined = kept;
+  loop_nest both{{}, joined};
+  for (std::size_t k = 0; k < joined.size(); ++k) {
+    joined[k].offset += reduced[k].offset;
+    joined[k].strides = {};
+  }
+  for (const loop_nest* nest : nests) {
+    for (int axis = 0; axis < nest->rank(); ++axis) {
+      if (nest->shape[axis] == 1) continue;
+      both.shape.push_back(nest->shape[axis]);
+      for (std::size_t k = 0; k < joined.size(); ++k) {
+        joined[k].strides.push_back(nest->operands[k].strides[axis]);
+      }
+    }
+  }
+  const std::vector<strided> in_memory = runner.placed(both);
+  if (runs && product(both.shape) > 0) runner.run(both.shape, in_memory);
+
+  for (std::size_t k = 0; k < joined.size(); ++k) {
+    if (joined[k].step < 0) continue;
+    int64_t outer_step = product(nests[1]->shape);
+    for (const loop_nest* nest : nests) {
+      nest->operands[k] = in_memory[k];
+      nest->operands[k].strides = contiguous_layout(nest->shape).strides;
+      for (int64_t& stride : nest->operands[k].strides) stride *= outer_step;
+      outer_step = 1;
+    }
+  }
+  use(placed);
+}
+
 DEVARRAY_INLINE void reduce_in_pieces(
-    const reduction_nest& whole, int width, int64_t total_size,
+    const reduction_nest& whole, std::span<const evaluator> steps, int width, int64_t total_size,
     function_ref<void(const reduction_nest&, const block_plan&, std::byte* partials)> fold,
     function_ref<void(const loop_nest& kept, std::byte* partials, int64_t sets)> merge) {
   const auto plan_for = [&](const reduction_nest& piece) {
     return plan_blocks(piece.results(), piece.length(), piece.reduced_is_fastest,
                        can_pack_reduction(piece, width) ? width : 1, true);
   };
+  // Steps limit a piece's results times its length. Whichever runs along memory gets the most.
+  const step_runner runner(steps, whole.results() * whole.length());
+  int64_t most_reduced = piece_limit;
+  int64_t most_kept = piece_limit;
+  if (runner.has_steps()) {
+    const int64_t across = whole.reduced_is_fastest ? 1 : std::min<int64_t>(whole.results(), 256);
+    most_reduced = std::clamp<int64_t>(whole.length(), 1, runner.most_elements() / across);
+    most_kept = runner.most_elements() / most_reduced;
+  }
+  const auto for_each_part = [&](const loop_nest& kept, bool runs,
+                                 function_ref<void(const reduction_nest&)> use) {
+    const auto visit = [&](const loop_nest& reduced) {
+      with_steps(runner, {kept, reduced, whole.reduced_is_fastest}, runs, use);
+    };
+    for_each_piece(whole.reduced, visit, most_reduced);
+  };
   const auto count_sets = [&](const loop_nest& kept) {
     int64_t sets = 0;
-    for_each_piece(whole.reduced, [&](const loop_nest& reduced) {
-      sets += plan_for({kept, reduced, whole.reduced_is_fastest}).splits;
-    });
+    for_each_part(kept, false,
+                  [&](const reduction_nest& piece) { sets += plan_for(piece).splits; });
     return sets;
   };
   const auto reduce_piece = [&](const loop_nest& kept, int64_t sets) {
     const int64_t set_bytes = product(kept.shape) * total_size;
     const scratch partials(sets > 1 ? sets * set_bytes : 0);
     std::byte* next = partials.data();
-    for_each_piece(whole.reduced, [&](const loop_nest& reduced) {
-      const reduction_nest piece{kept, reduced, whole.reduced_is_fastest};
+    for_each_part(kept, true, [&](const reduction_nest& piece) {
       const block_plan plan = plan_for(piece);
       fold(piece, plan, next);
       if (next != nullptr) next += plan.splits * set_bytes;
     });
     if (sets > 1) merge(kept, partials.data(), sets);
   };
-  for_each_piece(whole.kept, [&](const loop_nest& kept) {
+  const auto reduce_results = [&](const loop_nest& kept) {
     const int64_t sets = count_sets(kept);
     const int64_t most_results = std::max<int64_t>(partials_limit / sets, 1);
     if (sets == 1 || product(kept.shape) <= most_results) return reduce_piece(kept, sets);
     for_each_piece(
         kept, [&](const loop_nest& part) { reduce_piece(part, count_sets(part)); }, most_results);
-  });
+  };
+  for_each_piece(whole.kept, reduce_results, most_kept);
 }
 
 }  // namespace devarray::detail::backend

@@ -102,6 +102,7 @@ struct flat_reader<Formula, type_list<Ts...>, std::index_sequence<Index...>> {
       ((at[Index + 1] += digit * strides[axis][Index + 1]), ...);
     }
     ((at[Index + 1] += static_cast<int64_t>(index) * strides[last_axis][Index + 1]), ...);
+    ((into.is_present[Index] = from.address[Index + 1] != nullptr), ...);
     ((slot_at<Index>(into.packs).at[0] = element<Ts>(Index + 1, at[Index + 1])), ...);
   }
 
@@ -109,6 +110,9 @@ struct flat_reader<Formula, type_list<Ts...>, std::index_sequence<Index...>> {
   __device__ operand_value_t<T> element(std::size_t operand, int64_t offset) const {
     if constexpr (std::is_same_v<T, position>) {
       return from.position[operand] + offset;
+    } else if constexpr (may_be_absent<T>) {
+      if (from.address[operand] == nullptr) return {};
+      return element<operand_value_t<T>>(operand, offset);
     } else {
       return load_whole<T>(reinterpret_cast<const T*>(from.address[operand]) + offset);
     }

@@ -29,27 +29,41 @@ inline std::vector<strided> operands_of(const loop_nest& nest) {
   return {nest.operands.begin(), nest.operands.end()};
 }
 
-inline void record_map(const evaluator& given, const loop_nest& nest) {
-  evaluator formula = given;
-  const auto kept = keep(formula.formula, *formula.formula_type);
-  defer([formula, kept, shape = nest.shape, operands = operands_of(nest),
+/// A program with copies of its formulas.
+class kept_program {
+ public:
+  explicit kept_program(const program& given) : formulas_(given.steps.begin(), given.steps.end()) {
+    formulas_.push_back(given.formula);
+    for (evaluator& each : formulas_) copies_.push_back(keep(each.formula, *each.formula_type));
+  }
+
+  program get() const {
+    return {formulas_.back(), std::span(formulas_).first(formulas_.size() - 1)};
+  }
+
+ private:
+  std::vector<evaluator> formulas_;
+  std::vector<std::shared_ptr<const void>> copies_;
+};
+
+inline void record_map(const program& given, const loop_nest& nest) {
+  defer([kept = kept_program(given), shape = nest.shape, operands = operands_of(nest),
          spare = std::vector<strided>()]() mutable {
     spare = operands;  // Planning changes them.
     loop_nest again{shape, spare};
-    map(formula, again);
+    map(kept.get().formula, again, kept.get().steps);
   });
 }
 
-inline void record_reduction(const evaluator& given, folder fold, folder merge,
-                             const copier& merger, const reduction_nest& plan) {
-  evaluator formula = given;
-  const std::pair kept(keep(formula.formula, *formula.formula_type), keep(merge.reducer, merger));
+inline void record_reduction(const program& given, folder fold, folder merge, const copier& merger,
+                             const reduction_nest& plan) {
+  const auto reducer = keep(merge.reducer, merger);
   fold.reducer = merge.reducer;  // A `merging` reducer is also the plain one that it derives from.
-  defer([formula, fold, merge, merger, kept, again = plan, outer = operands_of(plan.kept),
-         inner = operands_of(plan.reduced)]() mutable {
+  defer([kept = kept_program(given), fold, merge, merger, reducer, again = plan,
+         outer = operands_of(plan.kept), inner = operands_of(plan.reduced)]() mutable {
     again.kept.operands = outer;
     again.reduced.operands = inner;
-    run_reduction(formula, fold, merge, merger, again);
+    run_reduction(kept.get(), fold, merge, merger, again);
   });
 }
 

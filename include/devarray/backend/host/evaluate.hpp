@@ -7,11 +7,12 @@
 #include <devarray/backend/host/simd.hpp>
 #include <devarray/backend/host/vector_math.hpp>
 #include <devarray/core/dims.hpp>
-#include <devarray/plan/formula.hpp>
+#include <devarray/plan/reuse.hpp>
 
 #include <algorithm>
 #include <cstddef>
 #include <memory>
+#include <span>
 
 namespace devarray::detail::backend {
 
@@ -53,15 +54,9 @@ inline constexpr std::size_t workspace_bytes<applied<Op, Args...>> =
                                          ... + tile_bytes<typename Args::value_type>)
                                       : 0);
 
-/// About how many simple operations an element takes. An operation may state its own `cost`.
 template <class Formula>
-inline constexpr int64_t formula_cost = 0;
-template <class Op, class... Args>
-inline constexpr int64_t formula_cost<applied<Op, Args...>> = [] {
-  int64_t own = has_tile_routine<Op, Args...> ? 8 : 1;
-  if constexpr (requires { Op::cost; }) own = Op::cost;
-  return (own + ... + formula_cost<Args>);
-}();
+inline constexpr std::size_t workspace_bytes<reusable<Formula>> =
+    workspace_bytes<Formula> + tile_bytes<typename Formula::value_type>;
 
 struct store_loop {
   template <class Bound, class T>
@@ -87,6 +82,19 @@ class tile_binder {
   template <std::size_t First, class T>
   constant<T> bind(const constant<T>& formula) {
     return formula;
+  }
+
+  template <std::size_t First, class Formula>
+  auto bind(const reusable<Formula>& part) {
+    using value = typename Formula::value_type;
+    const auto* const stored = static_cast<const value*>(inputs_[First + operand_count<Formula>]);
+    return array_input<value>{stored != nullptr ? stored + start_
+                                                : as_array(bind<First>(part.formula))};
+  }
+
+  template <std::size_t First, class Formula>
+  auto bind(const applied<named_op, Formula>& named) {
+    return bind<First>(slot_at<0>(named.args));
   }
 
   template <std::size_t First, class Op, class... Args>
@@ -193,19 +201,45 @@ struct evaluator {
   const void* formula = nullptr;
   int64_t value_size = 0;
   int64_t cost = 1;
+  bool is_costly = false;
+  std::size_t input_count = 1;
+  std::size_t first_input = 0;  ///< Of a step, among the inputs of its loop.
   const copier* formula_type = &copier_of<char>;
 };
+
+/// A step hands its values on in tiles, which never leave the processor's cache.
+inline constexpr bool computes_in_cache = true;
 
 template <class Formula>
 evaluator evaluator_for(const Formula& formula) {
   evaluator erased{.value_size = sizeof(typename Formula::value_type)};
-  if constexpr (!is_plain_input<Formula>) {
+  if constexpr (!is_plain_input<Formula> &&
+                !std::is_same_v<Formula, computed<typename Formula::value_type>>) {
     erased.run = evaluate_run<Formula>;
     erased.formula = &formula;
     erased.formula_type = &copier_of<Formula>;
-    erased.cost = std::max<int64_t>(formula_cost<Formula>, 1);
+    erased.cost = std::max<int64_t>(formula_traits<Formula>::cost, 1);
+    erased.is_costly = formula_traits<Formula>::is_costly;
+    erased.input_count = operand_count<Formula>;
   }
   return erased;
 }
+
+template <class Formula>
+evaluator evaluator_for_part(const Formula& formula) {
+  return evaluator_for(formula);
+}
+
+/// A formula and the steps that give its computed operands.
+struct program {
+  evaluator formula;
+  std::span<const evaluator> steps{};
+
+  int64_t cost() const {
+    int64_t total = formula.cost;
+    for (const evaluator& each : steps) total += each.cost;
+    return total;
+  }
+};
 
 }  // namespace devarray::detail::backend

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <devarray/backend/host/evaluate.hpp>
+#include <devarray/core/small_array.hpp>
 #include <devarray/plan/loop.hpp>
 
 #include <algorithm>
@@ -94,28 +95,51 @@ inline int64_t value_size(const strided& operand) {
 class stretch {
  public:
   [[gnu::noinline]] stretch(const dims& shape, int64_t start, int64_t count)
-      : shape_(shape), index_(shape), start_(start), count_(count) {
+      : shape_(shape), index_(shape), count_(count) {
     for (int axis = shape.rank() - 1; axis > 0; --axis) {
       index_[axis] = start % shape[axis];
       start /= shape[axis];
     }
     index_[0] = start;
+    int64_t inner = 1;
+    for (outermost_ = shape.rank() - 1; outermost_ > 0; inner *= shape[outermost_--]) {
+      if (phase_ + (index_[outermost_] * inner) + count <= inner * shape[outermost_]) break;
+      phase_ += index_[outermost_] * inner;
+    }
   }
 
+  /// Which elements of an operand a stretch has. A repeated row gives many stretches the same ones.
+  struct pattern {
+    int64_t offset = 0;
+    int64_t phase = 0;
+    int outermost = 0;
+    int64_t count = 0;
+
+    bool begins(const pattern& other) const {
+      return count <= other.count && offset == other.offset && phase == other.phase &&
+             outermost == other.outermost;
+    }
+  };
+
   int64_t count() const { return count_; }
-  bool is_within_row() const { return index_.back() + count_ <= shape_.back(); }
+  bool is_within_row() const { return outermost_ == shape_.rank() - 1; }
   int64_t offset_in(const strided& operand) const { return offset_at(index_, operand); }
+  pattern pattern_in(const strided& operand) const {
+    return {offset_in(operand), phase_, outermost_, count_};
+  }
 
   /// Where the stretch is in the operand's own memory, or null if it is not contiguous there.
-  [[gnu::noinline]] std::byte* in_place(const strided& operand) const {
-    if (operand.is_position()) return nullptr;
-    if (is_within_row() && operand.strides.back() == 1) return operand.address(offset_in(operand));
-    return is_contiguous(shape_, operand.strides) ? operand.address(start_) : nullptr;
+  std::byte* in_place(const strided& operand) const {
+    int64_t expected = 1;
+    for (int axis = shape_.rank() - 1; axis >= outermost_; expected *= shape_[axis--]) {
+      if (operand.strides[axis] != expected && shape_[axis] != 1) return nullptr;
+    }
+    return operand.address(offset_in(operand));
   }
 
   [[gnu::noinline]] void gather(const strided& from, std::byte* tile) const {
     const int64_t size = value_size(from);
-    for_each_block(from, [&](int64_t offset, int64_t rows, int64_t columns) {
+    for_each_rectangle(from, [&](int64_t offset, int64_t rows, int64_t columns) {
       if (from.is_position()) {
         run_vectorised<count_rows_loop>(reinterpret_cast<int64_t*>(tile), from.offset + offset,
                                         pitch_of(from, 1), rows, columns);
@@ -129,7 +153,7 @@ class stretch {
 
   [[gnu::noinline]] void scatter(const std::byte* tile, const strided& to) const {
     const int64_t size = to.itemsize;
-    for_each_block(to, [&](int64_t offset, int64_t rows, int64_t columns) {
+    for_each_rectangle(to, [&](int64_t offset, int64_t rows, int64_t columns) {
       copy_rows(to.address(offset), pitch_of(to, size), tile, {columns * size, size}, rows, columns,
                 size);
       tile += rows * columns * size;
@@ -150,7 +174,7 @@ class stretch {
 
   /// Calls `visit(offset, rows, columns)` on the rectangles that make up the stretch.
   template <class Visit>
-  void for_each_block(const strided& operand, const Visit& visit) const {
+  void for_each_rectangle(const strided& operand, const Visit& visit) const {
     if (is_within_row()) return visit(offset_in(operand), 1, count_);
     const int last = shape_.rank() - 1;
     dims index = index_;
@@ -172,72 +196,99 @@ class stretch {
 
   const dims& shape_;
   dims index_;
-  int64_t start_;
   int64_t count_;
+  int outermost_ = 0;  // The slowest axis along which the stretch moves.
+  int64_t phase_ = 0;  // Its start within the axes after that one.
 };
 
-/// One thread's means to get a formula's values on any stretch of a nest.
+/// One thread's means to get a program's values on any stretch of a nest.
 class tile_reader {
  public:
-  [[gnu::noinline]] tile_reader(const evaluator& formula, std::span<const strided> inputs)
-      : formula_(formula), inputs_(inputs), tiles_(inputs.size()), pointers_(inputs.size()) {}
+  [[gnu::noinline]] tile_reader(const program& work, std::span<const strided> inputs)
+      : work_(work),
+        inputs_(inputs),
+        tiles_(inputs.size()),
+        pointers_(inputs.size()),
+        results_(work.steps.size() + 1) {
+    for (std::size_t k = 0; k < inputs.size(); ++k) {
+      std::size_t& first = tiles_[k].first_twin;
+      while (!same_elements(inputs[first], inputs[k])) ++first;
+    }
+  }
   tile_reader(const tile_reader&) = delete;
   tile_reader& operator=(const tile_reader&) = delete;
   [[gnu::noinline]] ~tile_reader() = default;
+
+  /// Whether input `k` is the first with its elements, which later ones share.
+  bool is_first_twin(std::size_t k) const { return tiles_[k].first_twin == k; }
 
   /// Reads input `k` from `values` rather than from its operand, until told otherwise.
   void substitute(std::size_t k, const std::byte* values) { tiles_[k].substitute = values; }
 
   /// The values, which are in the input's own memory if they can be.
   [[gnu::noinline]] const std::byte* read(const stretch& part) {
-    if (formula_.run == nullptr) return fetch(0, part);
-    std::byte* const values = results_.get(part.count() * formula_.value_size);
+    if (work_.formula.run == nullptr && work_.steps.empty()) return fetch(0, part);
+    std::byte* const values =
+        results_[work_.steps.size()].get(part.count() * work_.formula.value_size);
     read_into(values, part);
     return values;
   }
 
   [[gnu::noinline]] void read_into(std::byte* values, const stretch& part) {
-    if (formula_.run != nullptr) {
-      for (std::size_t k = 0; k < inputs_.size(); ++k) pointers_[k] = fetch(k, part);
-      formula_.run(formula_.formula, pointers_.data(), values, part.count());
-    } else if (tiles_[0].substitute != nullptr) {
+    const bool is_copy = work_.formula.run == nullptr;
+    if (is_copy && work_.steps.empty()) {
+      if (tiles_[0].substitute == nullptr) return part.gather(inputs_[0], values);
       std::memcpy(values, tiles_[0].substitute,
-                  static_cast<std::size_t>(part.count() * formula_.value_size));
-    } else {
-      part.gather(inputs_[0], values);
+                  static_cast<std::size_t>(part.count() * work_.formula.value_size));
+      return;
     }
+    for (std::size_t k = 0; k < inputs_.size(); ++k) {
+      pointers_[k] = is_first_twin(k) ? fetch(k, part) : pointers_[tiles_[k].first_twin];
+    }
+    for (std::size_t k = 0; k < work_.steps.size(); ++k) {
+      const evaluator& step = work_.steps[k];
+      const bool is_result = is_copy && k + 1 == work_.steps.size();
+      step.run(step.formula, pointers_.data() + step.first_input,
+               is_result ? values : results_[k].get(0), part.count());
+    }
+    if (!is_copy) work_.formula.run(work_.formula.formula, pointers_.data(), values, part.count());
   }
 
  private:
   struct input_tile {
     tile_buffer buffer;
     const std::byte* substitute = nullptr;
-    int64_t repeated_offset = 0;  // The buffer begins with `repeats` copies of this element.
-    int64_t repeats = 0;
+    std::size_t first_twin = 0;
+    stretch::pattern held{};  // What the buffer holds.
   };
 
-  [[gnu::noinline]] const std::byte* fetch(std::size_t k, const stretch& part) {
+  static bool same_elements(const strided& a, const strided& b) {
+    return a.base == b.base && a.offset == b.offset && a.step == b.step &&
+           a.itemsize == b.itemsize && a.strides == b.strides;
+  }
+
+  const std::byte* fetch(std::size_t k, const stretch& part) {
     const strided& input = inputs_[k];
     input_tile& tile = tiles_[k];
+    if (input.step == strided::absent) return nullptr;
+    if (input.step >= 0) {
+      return results_[static_cast<std::size_t>(input.step)].get(part.count() * input.itemsize);
+    }
     if (tile.substitute != nullptr) return tile.substitute;
     if (const std::byte* const values = part.in_place(input)) return values;
-
     std::byte* const values = tile.buffer.get(part.count() * value_size(input));
-    const bool is_repeated = part.is_within_row() && input.strides.back() == 0;
-    const int64_t offset = part.offset_in(input);
-    if (!is_repeated || offset != tile.repeated_offset || part.count() > tile.repeats) {
+    if (const stretch::pattern wanted = part.pattern_in(input); !wanted.begins(tile.held)) {
       part.gather(input, values);
-      tile.repeated_offset = offset;
-      tile.repeats = is_repeated ? part.count() : 0;
+      tile.held = wanted;
     }
     return values;
   }
 
-  const evaluator& formula_;
+  const program& work_;
   std::span<const strided> inputs_;
-  std::vector<input_tile> tiles_;
-  std::vector<const void*> pointers_;
-  tile_buffer results_;
+  small_array<input_tile> tiles_;
+  small_array<const void*> pointers_;
+  small_array<tile_buffer> results_;  // Of each step, and then of the formula.
 };
 
 /// The elements of a tile: few enough for the tiles of a few operands to stay in the cache.

@@ -12,10 +12,9 @@ namespace devarray::detail::backend {
 constexpr bool compiles_kernels = true;
 
 /// Set by `capture`, so that only programs with graphs compile it.
-DEVARRAY_PER_PROCESS inline void (*defer_map)(const evaluator& formula,
-                                              const loop_nest& nest) = nullptr;
+DEVARRAY_PER_PROCESS inline void (*defer_map)(const program& work, const loop_nest& nest) = nullptr;
 
-void map(const evaluator& formula, loop_nest& nest);
+void map(const evaluator& formula, loop_nest& nest, std::span<const evaluator> steps = {});
 
 bool copy_elements(loop_nest& nest);
 

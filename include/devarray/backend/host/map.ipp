@@ -6,6 +6,7 @@
 #include <devarray/backend/host/map.hpp>
 
 #include <algorithm>
+#include <cstring>
 #include <span>
 #include <vector>
 
@@ -14,8 +15,8 @@ namespace devarray::detail::backend {
 /// One thread's means to store a formula's values on any stretch of a nest.
 class tile_writer {
  public:
-  [[gnu::noinline]] tile_writer(const evaluator& formula, const loop_nest& nest)
-      : reader(formula, nest.inputs()), output_(nest.output()) {
+  [[gnu::noinline]] tile_writer(const program& work, const loop_nest& nest)
+      : reader(work, nest.inputs()), output_(nest.output()) {
     // Lines that are also read are in the cache anyway.
     const auto is_output = [&](const strided& input) {
       return input.address() == output_.address();
@@ -50,17 +51,18 @@ class tile_writer {
 };
 
 inline bool rows_are_contiguous(const loop_nest& nest) {
-  return std::all_of(nest.operands.begin(), nest.operands.end(), [](const strided& each) {
-    return !each.is_position() && each.strides.back() == 1;
+  return std::all_of(nest.operands.begin(), nest.operands.end(), [&](const strided& each) {
+    return each.step == strided::absent ||
+           (each.has_memory() && (each.strides.back() == 1 || nest.shape.back() == 1));
   });
 }
 
-inline void map_in_order(const evaluator& formula, const loop_nest& nest) {
+inline void map_in_order(const program& work, const loop_nest& nest) {
   const int64_t row = nest.shape.back();
   const int64_t size = product(nest.shape);
   constexpr int64_t grain = 64;  // Threads do not share a cache line of the output.
-  parallel_ranges(ceil_div(size, grain), grain * formula.cost, [&](int64_t first, int64_t last) {
-    tile_writer writer(formula, nest);
+  parallel_ranges(ceil_div(size, grain), grain * work.cost(), [&](int64_t first, int64_t last) {
+    tile_writer writer(work, nest);
     const bool needs_tiles = writer.streams() || !rows_are_contiguous(nest);
     const int64_t longest = needs_tiles ? tile_length : std::max(row, tile_length);
     const int64_t end = std::min(last * grain, size);
@@ -75,8 +77,8 @@ inline void map_in_order(const evaluator& formula, const loop_nest& nest) {
 }
 
 /// Copies a block of the last two axes of `input`, which lies along its columns, into rows.
-inline void turn_block(std::byte* to, int64_t row_bytes, const strided& input, int64_t corner,
-                       int64_t rows, int64_t columns) {
+inline void turn_rectangle(std::byte* to, int64_t row_bytes, const strided& input, int64_t corner,
+                           int64_t rows, int64_t columns) {
   const int64_t size = input.itemsize;
   const pitch from{input.strides.back() * size, input.strides[input.strides.rank() - 2] * size};
   const std::byte* const first = input.address(corner);
@@ -99,7 +101,7 @@ inline void turn_block(std::byte* to, int64_t row_bytes, const strided& input, i
 }
 
 /// Goes by rectangles of the last two axes, so that a transposed input uses whole cache lines.
-inline void map_in_blocks(const evaluator& formula, const loop_nest& nest) {
+inline void map_in_rectangles(const program& work, const loop_nest& nest) {
   constexpr int64_t block_rows = 64;
   constexpr int64_t block_columns = 1024;
   const int row_axis = nest.rank() - 2;
@@ -117,7 +119,7 @@ inline void map_in_blocks(const evaluator& formula, const loop_nest& nest) {
   };
 
   const auto map_blocks = [&](int64_t first, int64_t last) {
-    tile_writer writer(formula, nest);
+    tile_writer writer(work, nest);
     std::vector<tile_buffer> buffers(inputs.size());
     std::vector<std::byte*> turned(inputs.size());
     for (int64_t block = first; block < last; ++block) {
@@ -128,10 +130,10 @@ inline void map_in_blocks(const evaluator& formula, const loop_nest& nest) {
       const int64_t corner = (((block / across / down * rows) + top) * columns) + left;
       for (std::size_t k = 0; k < inputs.size(); ++k) {
         const strided& input = inputs[k];
-        if (!lies_along(input, row_axis)) continue;
+        if (!lies_along(input, row_axis) || !writer.reader.is_first_twin(k)) continue;
         turned[k] = buffers[k].get(std::min(block_rows, rows) * row_bytes(k));
-        turn_block(turned[k], row_bytes(k), input, stretch(nest.shape, corner, 1).offset_in(input),
-                   height, width);
+        turn_rectangle(turned[k], row_bytes(k), input,
+                       stretch(nest.shape, corner, 1).offset_in(input), height, width);
       }
       for (int64_t row = 0; row < height; ++row) {
         for (std::size_t k = 0; k < inputs.size(); ++k) {
@@ -141,26 +143,47 @@ inline void map_in_blocks(const evaluator& formula, const loop_nest& nest) {
       }
     }
   };
-  parallel_ranges(blocks, product(nest.shape) / blocks * formula.cost, map_blocks);
+  parallel_ranges(blocks, product(nest.shape) / blocks * work.cost(), map_blocks);
 }
 
-DEVARRAY_INLINE void map(const evaluator& formula, loop_nest& nest) {
-  if (is_recording()) return defer_map(formula, nest);
-  simplify(nest);
-  count_launch();
-  if (formula.run != nullptr && nest.rank() == 1 && rows_are_contiguous(nest) &&
-      nest.shape[0] * formula.cost < parallel_threshold) {
-    const small_array<const void*> pointers(nest.inputs().size());
-    for (std::size_t k = 0; k < nest.inputs().size(); ++k) pointers[k] = nest.inputs()[k].address();
-    return formula.run(formula.formula, pointers.data(), nest.output().address(), nest.shape[0]);
+/// Runs a small loop over one row, if all its operands are contiguous.
+inline bool map_at_once(const evaluator& formula, const loop_nest& nest) {
+  const int64_t size = nest.rank() == 0 ? 1 : nest.shape[0];
+  if (size * formula.cost >= parallel_threshold) return false;
+  const small_array<const void*> pointers(nest.operands.size());
+  for (std::size_t k = 0; k < pointers.size(); ++k) {
+    const strided& each = nest.operands[k];
+    const bool is_contiguous = each.has_memory() && (size == 1 || each.strides[0] == 1);
+    if (!is_contiguous && each.step != strided::absent) return false;
+    pointers[k] = each.address();
   }
+  if (formula.run == nullptr) {
+    std::memmove(nest.output().address(), pointers[1],
+                 static_cast<std::size_t>(size * formula.value_size));
+  } else {
+    formula.run(formula.formula, pointers.data() + 1, nest.output().address(), size);
+  }
+  return true;
+}
+
+DEVARRAY_INLINE void map_in_tiles(const program& work, loop_nest& nest) {
+  simplify(nest);
+  if (nest.rank() == 1 && work.steps.empty() && map_at_once(work.formula, nest)) return;
   const int axis = transposed_axis(nest);
-  if (axis < 0) return map_in_order(formula, nest);
+  if (axis < 0) return map_in_order(work, nest);
   dims order = all_axes(nest.rank());
   order.erase(axis);
   order.insert(nest.rank() - 2, axis);
   keep_axes(nest, order);
-  map_in_blocks(formula, nest);
+  map_in_rectangles(work, nest);
+}
+
+DEVARRAY_INLINE void map(const evaluator& formula, loop_nest& nest,
+                         std::span<const evaluator> steps) {
+  const program work{formula, steps};
+  if (is_recording()) return defer_map(work, nest);
+  count_launch();
+  if (nest.rank() > 1 || !steps.empty() || !map_at_once(formula, nest)) map_in_tiles(work, nest);
 }
 
 DEVARRAY_INLINE bool copy_elements(loop_nest& nest) {

@@ -60,6 +60,9 @@ void walk_picks(const pick_walk& walk, bool in_order, const Move& move) {
       at += count;
     }
   };
+  if (walk.outer.size == 1 && walk.count * walk.inner.size < 1024) {
+    return move_picks(walk, 0, 0, walk.count, move);
+  }
   parallel_ranges(walk.outer.size * (walk.count / picks_per_task), picks_per_task * walk.inner.size,
                   take);
 }

@@ -12,9 +12,9 @@ namespace devarray::detail::backend {
 class reduction_pass {
  public:
   /// `merge` is the same reduction over the totals of `fold`.
-  reduction_pass(const evaluator& formula, const folder& fold, const folder& merge,
+  reduction_pass(const program& work, const folder& fold, const folder& merge,
                  const reduction_nest& plan)
-      : formula_(formula),
+      : work_(work),
         fold_(fold),
         merge_(merge),
         plan_(plan),
@@ -37,7 +37,7 @@ class reduction_pass {
       return visit_both_parts(
           plan_.kept, axis, plan_.kept.shape[axis] / 2, [&](const loop_nest& half) {
             const reduction_nest part{half, plan_.reduced, plan_.reduced_is_fastest};
-            reduction_pass(formula_, fold_, merge_, part).run();
+            reduction_pass(work_, fold_, merge_, part).run();
           });
     }
     const scratch partials(segments > 1 ? segments * plan_.results() * fold_.total_size : 0);
@@ -50,7 +50,7 @@ class reduction_pass {
     }
     if (segments > 1) {
       merging_nest next(plan_.kept, partials.data(), fold_.total_size, segments, !by_columns_);
-      reduction_pass({.value_size = fold_.total_size}, merge_, merge_, next.plan()).run();
+      reduction_pass({{.value_size = fold_.total_size}}, merge_, merge_, next.plan()).run();
     }
   }
 
@@ -89,8 +89,8 @@ class reduction_pass {
     // Long rows that do not follow one another go singly, to be read where they lie.
     const bool go_singly = length_ >= long_row && nest_.rank() > 1;
     const int64_t rows_per_tile = go_singly ? 1 : tile_length / std::max<int64_t>(length_, 1);
-    parallel_ranges(plan_.results(), length_ * formula_.cost, [&](int64_t first, int64_t last) {
-      tile_reader reader(formula_, nest_.inputs());
+    parallel_ranges(plan_.results(), length_ * work_.cost(), [&](int64_t first, int64_t last) {
+      tile_reader reader(work_, nest_.inputs());
       tile_buffer buffer;
       tile_buffer spare;
       for (int64_t row = first; row < last; row += rows_per_tile) {
@@ -106,7 +106,7 @@ class reduction_pass {
 
   void fold_long_rows(int64_t segments, std::byte* partials) const {
     const auto fold_segments = [&](int64_t first, int64_t last) {
-      tile_reader reader(formula_, nest_.inputs());
+      tile_reader reader(work_, nest_.inputs());
       for (int64_t task = first; task < last; ++task) {
         const int64_t begin = task % segments * tile_length;
         const stretch part(nest_.shape, (task / segments * length_) + begin,
@@ -115,12 +115,12 @@ class reduction_pass {
                         partials + (task * fold_.total_size));
       }
     };
-    parallel_ranges(plan_.results() * segments, tile_length * formula_.cost, fold_segments);
+    parallel_ranges(plan_.results() * segments, tile_length * work_.cost(), fold_segments);
   }
 
   /// The bytes from one step to the next if they are evenly spaced in one array, or else 0.
   int64_t step_pitch(int64_t rows_per_step) const {
-    if (formula_.run != nullptr || plan_.reduced.rank() != 1) return 0;
+    if (work_.formula.run != nullptr || !work_.steps.empty() || plan_.reduced.rank() != 1) return 0;
     const strided& input = plan_.reduced.inputs()[0];
     return rows_per_step * input.strides.back() * input.itemsize;
   }
@@ -132,7 +132,7 @@ class reduction_pass {
     const int64_t size = fold_.total_size;
     const int64_t pitch = step_pitch(rows_per_step);
     const auto fold_strips = [&](int64_t first, int64_t last) {
-      tile_reader reader(formula_, nest_.inputs());
+      tile_reader reader(work_, nest_.inputs());
       tile_buffer buffer;
       tile_buffer spare;
       std::byte* const totals = buffer.get(tile_length * size);
@@ -165,10 +165,10 @@ class reduction_pass {
         }
       }
     };
-    parallel_ranges(tasks, plan_.results() * length_ / tasks * formula_.cost, fold_strips);
+    parallel_ranges(tasks, plan_.results() * length_ / tasks * work_.cost(), fold_strips);
   }
 
-  evaluator formula_;
+  program work_;
   const folder& fold_;
   const folder& merge_;
   const reduction_nest& plan_;
@@ -179,11 +179,10 @@ class reduction_pass {
   loop_nest nest_;
 };
 
-DEVARRAY_INLINE void run_reduction(const evaluator& formula, const folder& fold,
-                                   const folder& merge, const copier& merger,
-                                   const reduction_nest& plan) {
-  if (is_recording()) return defer_reduction(formula, fold, merge, merger, plan);
-  reduction_pass(formula, fold, merge, plan).run();
+DEVARRAY_INLINE void run_reduction(const program& work, const folder& fold, const folder& merge,
+                                   const copier& merger, const reduction_nest& plan) {
+  if (is_recording()) return defer_reduction(work, fold, merge, merger, plan);
+  reduction_pass(work, fold, merge, plan).run();
   count_launch();
 }
 

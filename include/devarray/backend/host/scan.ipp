@@ -11,7 +11,7 @@ namespace devarray::detail::backend {
 class scan_pass {
  public:
   scan_pass(const evaluator& formula, const scanner& loops, const scan_nest& plan)
-      : formula_(formula),
+      : work_{formula},
         loops_(loops),
         plan_(plan),
         strips_(ceil_div(plan.width, tile_length)),
@@ -38,8 +38,8 @@ class scan_pass {
   void scan_small_planes() const {
     const int64_t size = plan_.length * plan_.width;
     const int64_t planes_per_tile = tile_length / size;
-    parallel_ranges(plan_.planes, size * (formula_.cost + 1), [&](int64_t first, int64_t last) {
-      tile_reader reader(formula_, plan_.nest.inputs());
+    parallel_ranges(plan_.planes, size * (work_.cost() + 1), [&](int64_t first, int64_t last) {
+      tile_reader reader(work_, plan_.nest.inputs());
       tile_buffer running;
       for (int64_t plane = first; plane < last; plane += planes_per_tile) {
         const int64_t planes = std::min(planes_per_tile, last - plane);
@@ -59,7 +59,7 @@ class scan_pass {
     const int64_t size = loops_.total_size;
     const scanner::loop loop = stores ? loops_.store : loops_.total;
     const auto scan_strips = [&](int64_t first, int64_t last) {
-      tile_reader reader(formula_, plan_.nest.inputs());
+      tile_reader reader(work_, plan_.nest.inputs());
       tile_buffer buffer;
       std::byte* const running = buffer.get(std::min(tile_length, plan_.width) * size);
       for (int64_t task = first; task < last; ++task) {
@@ -81,10 +81,10 @@ class scan_pass {
         if (!stores) std::copy_n(running, columns * size, totals + total_at);
       }
     };
-    parallel_ranges(tasks, product(plan_.nest.shape) / tasks * (formula_.cost + 1), scan_strips);
+    parallel_ranges(tasks, product(plan_.nest.shape) / tasks * (work_.cost() + 1), scan_strips);
   }
 
-  evaluator formula_;
+  program work_;
   const scanner& loops_;
   const scan_nest& plan_;
   int64_t strips_;

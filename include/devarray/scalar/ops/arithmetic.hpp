@@ -64,6 +64,8 @@ struct multiply : ufunc<kind::complex> {
 };
 
 struct divide : ufunc<kind::complex, promotion::to_double> {
+  static constexpr int cost = 2;
+
   template <class T>
   DEVARRAY_FN T operator()(T a, T b) const {
     if constexpr (complex_number<T>)
@@ -131,6 +133,8 @@ struct square : ufunc<kind::complex, promotion::bool_to_int8> {
 };
 
 struct reciprocal : ufunc<kind::complex, promotion::bool_to_int8> {
+  static constexpr int cost = 2;
+
   template <class T>
   DEVARRAY_FN T operator()(T x) const {
     if constexpr (std::integral<T>)
@@ -171,6 +175,8 @@ DEVARRAY_FN constexpr bool is_unsafe_divisor(T b) {
 
 /// The remainder with the sign of the dividend.
 struct fmod : ufunc<kind::real, promotion::bool_to_int8> {
+  static constexpr int cost = 8;
+
   template <class T>
   DEVARRAY_FN T operator()(T a, T b) const {
     if constexpr (std::integral<T>)
@@ -182,6 +188,8 @@ struct fmod : ufunc<kind::real, promotion::bool_to_int8> {
 
 /// The remainder with the sign of the divisor.
 struct remainder : ufunc<kind::real, promotion::bool_to_int8> {
+  static constexpr int cost = 8;
+
   template <class T>
   DEVARRAY_FN T operator()(T a, T b) const {
     const T rest = fmod{}(a, b);
@@ -195,6 +203,8 @@ struct remainder : ufunc<kind::real, promotion::bool_to_int8> {
 };
 
 struct floor_divide : ufunc<kind::real, promotion::bool_to_int8> {
+  static constexpr int cost = 8;
+
   template <std::integral T>
   DEVARRAY_FN T operator()(T a, T b) const {
     if (is_unsafe_divisor(b)) return multiply{}(a, b);  // Right for both 0 and −1.
@@ -214,6 +224,8 @@ struct floor_divide : ufunc<kind::real, promotion::bool_to_int8> {
 };
 
 struct pow : ufunc<kind::complex, promotion::bool_to_int8> {
+  static constexpr int cost = 8;
+
   template <std::integral T>
   DEVARRAY_FN T operator()(T base, T exponent) const {
     if (is_negative(exponent)) base = reciprocal{}(base);
@@ -235,6 +247,8 @@ struct pow : ufunc<kind::complex, promotion::bool_to_int8> {
 };
 
 struct sqrt : ufunc<kind::complex, promotion::to_inexact> {
+  static constexpr int cost = 4;
+
   template <class T>
   DEVARRAY_FN T operator()(T x) const {
     if constexpr (complex_number<T>)
@@ -246,6 +260,8 @@ struct sqrt : ufunc<kind::complex, promotion::to_inexact> {
 
 /// `pow` where the exponent is one number for the whole array, and so picks a cheaper operation.
 struct pow_by_scalar : ufunc<kind::complex, promotion::bool_to_int8> {
+  static constexpr int cost = 8;
+
   template <class T>
   DEVARRAY_FN T operator()(T base, T exponent) const {
     if (exponent == 2) return square{}(base);

@@ -14,6 +14,7 @@ namespace devarray::detail::ops {
 
 #define DEVARRAY_REAL_OP(name)                             \
   struct name : ufunc<kind::real, promotion::to_inexact> { \
+    static constexpr int cost = 8;                         \
     template <class... T>                                  \
     DEVARRAY_FN auto operator()(T... x) const {            \
       return std::name(x...);                              \
@@ -22,6 +23,7 @@ namespace devarray::detail::ops {
 
 #define DEVARRAY_REAL_OR_COMPLEX_OP(name)                     \
   struct name : ufunc<kind::complex, promotion::to_inexact> { \
+    static constexpr int cost = 8;                            \
     template <class T>                                        \
     DEVARRAY_FN T operator()(T x) const {                     \
       return std::name(x);                                    \
@@ -61,6 +63,8 @@ DEVARRAY_REAL_OP(erfc);
 #undef DEVARRAY_REAL_OR_COMPLEX_OP
 
 struct angle : ufunc<kind::complex, promotion::to_inexact> {
+  static constexpr int cost = 8;
+
   template <class T>
   DEVARRAY_FN real_t<T> operator()(T z) const {
     return std::atan2(imag{}(z), real{}(z));
@@ -82,6 +86,8 @@ struct rad2deg : ufunc<kind::real, promotion::to_inexact> {
 };
 
 struct sinc : ufunc<kind::complex, promotion::to_double> {
+  static constexpr int cost = 16;
+
   template <class T>
   DEVARRAY_FN T operator()(T x) const {
     const T y = multiply{}(x, T{std::numbers::pi_v<real_t<T>>});
@@ -90,6 +96,8 @@ struct sinc : ufunc<kind::complex, promotion::to_double> {
 };
 
 struct logaddexp : ufunc<kind::real, promotion::to_inexact> {
+  static constexpr int cost = 16;
+
   template <class T>
   DEVARRAY_FN T operator()(T a, T b) const {
     if (a == b) return a + std::numbers::ln2_v<T>;  // Equal infinities have no difference.
@@ -98,6 +106,8 @@ struct logaddexp : ufunc<kind::real, promotion::to_inexact> {
 };
 
 struct logaddexp2 : ufunc<kind::real, promotion::to_inexact> {
+  static constexpr int cost = 16;
+
   template <class T>
   DEVARRAY_FN T operator()(T a, T b) const {
     if (a == b) return a + 1;
