@@ -81,7 +81,8 @@ class input_file {
       if (std::exchange(follows_cr_, false) && block_[next_] == '\n') ++next_;
       const std::size_t length = std::strcspn(block_.c_str() + next_, "\r\n");
       line.append(block_, next_, length);
-      if ((next_ += length) == block_.size()) continue;
+      next_ += length;
+      if (next_ == block_.size()) continue;
       if (block_[next_] == '\0') line += '\0';
       follows_cr_ = block_[next_++] == '\r';
       return true;

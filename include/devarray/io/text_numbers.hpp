@@ -56,13 +56,13 @@ inline std::pair<std::string_view, std::string_view> complex_parts(std::string_v
 /// Appends the bytes of a real value. False if the text is none of the type: it may round to a
 /// floating type, but not overflow it.
 inline bool append_real(std::string& bytes, std::string_view text, dtype type) {
-  const char* const end = text.data() + text.size();
   long double wide = 0;  // It holds any 64-bit integer, also one that is written as 1.5e+18.
   double real = 0;
   if (int64_t whole = 0; type.kind < kind::real) {
-    const auto [stop, status] = std::from_chars(text.data(), end, whole);
+    const auto [stop, status] = std::from_chars(text.data(), text.data() + text.size(), whole);
     wide = whole;
-    if ((status != std::errc() || stop != end) && !parse_real(text, wide)) return false;
+    if ((status != std::errc() || stop != text.data() + text.size()) && !parse_real(text, wide))
+      return false;
   } else if (float single = 0; type.size == 4 && parse_real(text, single) && !std::isinf(single)) {
     wide = single;  // Rounding through a double can miss the nearest float.
   } else if (parse_real(text, real)) {

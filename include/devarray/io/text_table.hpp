@@ -237,7 +237,7 @@ class table_reader {
   }
 
   template <class... Parts>
-  [[noreturn, gnu::cold, gnu::noinline]] void refuse(Parts... cause) const {
+  [[noreturn, gnu::cold, gnu::noinline]] void refuse(const Parts&... cause) const {
     const auto& name = file_.context();
     if (line_ >= first_line_) fail<io_error>(name, ", line ", line_, ": ", cause...);
     fail<io_error>(name, ", line ", line_, ": ", cause...,

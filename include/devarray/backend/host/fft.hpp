@@ -32,13 +32,14 @@ class fft_plan {
                                    scatter_columns<Out>};
     auto plan = std::make_unique<fft_plan>();
     if (column_fft::suits(problem)) {
-      plan->method_.reset(new column_fft(problem, routines));
+      plan->method_ = std::make_unique<column_fft>(problem, routines);
     } else if constexpr (std::is_same_v<In, Out>) {
       if (long_fft::suits(problem)) {
-        plan->method_.reset(new long_fft(problem, routines, &root_powers::twiddle<In>));
+        plan->method_ = std::make_unique<long_fft>(problem, routines, &root_powers::twiddle<In>);
       }
     }
-    if (!plan->method_) plan->method_.reset(new direct_fft(problem, routines.fftw, input, output));
+    if (!plan->method_)
+      plan->method_ = std::make_unique<direct_fft>(problem, routines.fftw, input, output);
     return plan;
   }
 

@@ -3,8 +3,8 @@
 
 #include <devarray/backend/host/fftw.hpp>
 #include <devarray/core/layout.hpp>
-#include <devarray/device/host.hpp>
 #include <devarray/core/system.hpp>
+#include <devarray/device/host.hpp>
 
 #include <cstddef>
 

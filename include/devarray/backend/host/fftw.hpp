@@ -29,34 +29,33 @@ struct fftw_api;
 // FFTW's `cleanup` and `cleanup_threads` free memory that all existing plans point into, and
 // nothing tells us of it. So a program that transforms gets its own definitions of those two
 // symbols, which reset the planner and leave the plans valid.
-#define DEVARRAY_FFTW_API(Real, prefix)                                                            \
-  [[gnu::weak, gnu::visibility("default")]] int prefix##_threads_if_known() __asm__(               \
-      #prefix "_planner_nthreads");                                                                \
-  DEVARRAY_PER_PROCESS inline void prefix##_reset() __asm__(#prefix "_cleanup");         \
-  DEVARRAY_PER_PROCESS inline void prefix##_reset_threads() __asm__(#prefix              \
-                                                                              "_cleanup_threads"); \
-  inline void prefix##_reset() {                                                                   \
-    prefix##_forget_wisdom();                                                                      \
-    prefix##_set_timelimit(FFTW_NO_TIMELIMIT);                                                     \
-    prefix##_plan_with_nthreads(1);                                                                \
-  }                                                                                                \
-  inline void prefix##_reset_threads() { prefix##_reset(); }                                       \
-  template <>                                                                                      \
-  struct fftw_api<Real> {                                                                          \
-    using handle = prefix##_plan;                                                                  \
-    using pair = prefix##_complex;                                                                 \
-    static constexpr auto reset = prefix##_reset;                                                  \
-    static constexpr auto reset_threads = prefix##_reset_threads;                                  \
-    static constexpr auto init_threads = prefix##_init_threads;                                    \
-    static constexpr auto planner_threads = prefix##_threads_if_known;                             \
-    static constexpr auto set_threads = prefix##_plan_with_nthreads;                               \
-    static constexpr auto plan_complex = prefix##_plan_guru64_dft;                                 \
-    static constexpr auto plan_from_real = prefix##_plan_guru64_dft_r2c;                           \
-    static constexpr auto plan_to_real = prefix##_plan_guru64_dft_c2r;                             \
-    static constexpr auto execute_complex = prefix##_execute_dft;                                  \
-    static constexpr auto execute_from_real = prefix##_execute_dft_r2c;                            \
-    static constexpr auto execute_to_real = prefix##_execute_dft_c2r;                              \
-    static constexpr auto destroy = prefix##_destroy_plan;                                         \
+#define DEVARRAY_FFTW_API(Real, prefix)                                                          \
+  [[gnu::weak, gnu::visibility("default")]] int prefix##_threads_if_known() __asm__(             \
+      #prefix "_planner_nthreads");                                                              \
+  DEVARRAY_PER_PROCESS inline void prefix##_reset() __asm__(#prefix "_cleanup");                 \
+  DEVARRAY_PER_PROCESS inline void prefix##_reset_threads() __asm__(#prefix "_cleanup_threads"); \
+  inline void prefix##_reset() {                                                                 \
+    prefix##_forget_wisdom();                                                                    \
+    prefix##_set_timelimit(FFTW_NO_TIMELIMIT);                                                   \
+    prefix##_plan_with_nthreads(1);                                                              \
+  }                                                                                              \
+  inline void prefix##_reset_threads() { prefix##_reset(); }                                     \
+  template <>                                                                                    \
+  struct fftw_api<Real> {                                                                        \
+    using handle = prefix##_plan;                                                                \
+    using pair = prefix##_complex;                                                               \
+    static constexpr auto reset = prefix##_reset;                                                \
+    static constexpr auto reset_threads = prefix##_reset_threads;                                \
+    static constexpr auto init_threads = prefix##_init_threads;                                  \
+    static constexpr auto planner_threads = prefix##_threads_if_known;                           \
+    static constexpr auto set_threads = prefix##_plan_with_nthreads;                             \
+    static constexpr auto plan_complex = prefix##_plan_guru64_dft;                               \
+    static constexpr auto plan_from_real = prefix##_plan_guru64_dft_r2c;                         \
+    static constexpr auto plan_to_real = prefix##_plan_guru64_dft_c2r;                           \
+    static constexpr auto execute_complex = prefix##_execute_dft;                                \
+    static constexpr auto execute_from_real = prefix##_execute_dft_r2c;                          \
+    static constexpr auto execute_to_real = prefix##_execute_dft_c2r;                            \
+    static constexpr auto destroy = prefix##_destroy_plan;                                       \
   }
 DEVARRAY_FFTW_API(float, fftwf);
 DEVARRAY_FFTW_API(double, fftw);
