@@ -3,11 +3,15 @@
 #include "support/conformance.hpp"
 
 #include <devarray/linalg.hpp>
+#include <devarray/matmul.hpp>
 #include <devarray/numerics.hpp>
+#include <devarray/scan.hpp>
 #include <devarray/sets.hpp>
 #include <devarray/shape.hpp>
 #include <devarray/statistics.hpp>
 
+#include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <limits>
 
@@ -178,4 +182,50 @@ TEST_CASE("bfloat16 rounds once") {
   CHECK(da::round(da::bfloat16(11), 2) == 11);
   const da::bfloat16 large = 3e38;
   CHECK(da::mean(da::full({3}, large)).item() == large);
+}
+
+TEST_CASE("runs of floats lose no range, and few digits") {
+  const auto near = [](const auto& result, double expected, double ulps = 2) {
+    const double found = result.item();
+    CAPTURE(found, expected);
+    CHECK(std::abs(found - expected) <= ulps * 0x1p-24 * std::abs(expected));
+  };
+  const auto repeated = [](const floats& some, int times) {
+    return da::tile(da::to_device(some), {times});
+  };
+  // Lengths for one thread, one block and several blocks.
+  for (const int times : {1, 5, 301, 9001}) {
+    CAPTURE(times);
+    for (const float scale : {0x1p125F, 0x1p70F, 1.F, 0x1p-70F, 0x1p-120F}) {
+      CAPTURE(scale);
+      const double unit = scale;
+      const auto x = repeated({7 * scale, 7 * scale, -5 * scale, 7 * scale}, times);
+      near(da::mean(x), 4 * unit);
+      near(da::stddev(x), std::sqrt(27.) * unit);
+      const auto gaps = repeated({7 * scale, NAN, 7 * scale, -5 * scale, 7 * scale}, times);
+      near(da::nanmean(gaps), 4 * unit);
+      near(da::nanstd(gaps), std::sqrt(27.) * unit);
+      const auto cancelling = repeated({7 * scale, 7 * scale, -7 * scale, -7 * scale}, times);
+      CHECK(da::sum(cancelling).item() == 0);
+      CHECK(da::cumsum(cancelling)(-2).item() == 7 * scale);
+      CHECK(da::vdot(cancelling, da::abs(cancelling).eval()).item() == 0);
+      if (scale < 0x1p100F) {
+        near(linalg::vector_norm(x), std::sqrt(172. * times) * unit);
+        near(linalg::vector_norm(x, {.ord = 1}), 26. * times * unit);
+      }
+    }
+    near(da::var(repeated({16777215, 16777214, 16777214, 16777214}, times)), 3. / 16);
+    CHECK(da::var(repeated({0.1F, 0.1F, 0.1F}, times)).item() == 0);
+    near(da::sum(repeated({0.1F}, times)), double{0.1F} * times, 4);
+    near(da::prod(repeated({1e30F, 1e-30F, -1.001F}, times)),
+         std::pow(double{1e30F} * double{1e-30F} * double{-1.001F}, times));
+    near(da::prod(repeated({0x1p-140F, 0x1p100F, 0x1p40F}, times)), 1);
+    CHECK(std::signbit(da::prod(repeated({-0.F, 3e38F}, times)).item()));
+    CHECK(da::sum<double>(repeated({0x1p30F, 1, -0x1p30F}, times)).item() == times);
+    CHECK(da::mean<double>(repeated({0x1p30F, 3, -0x1p30F}, times)).item() == 1);
+
+    const auto rising = values(da::cumsum(repeated({0.3F, 0, 1e-4F, 0, 0, 7.7F, 0}, times)));
+    CHECK(std::ranges::is_sorted(rising));
+    CHECK(rising[rising.size() - 2] == rising.back());
+  }
 }

@@ -105,9 +105,10 @@ auto mean_of_blocks(const reduction& over, const X& x) {
 template <distributed_like X>
 auto spread_of_blocks(const reduction& over, spread wanted, const X& x, double ddof) {
   using T = value_type_t<X>;
-  const double freedom = std::max(static_cast<double>(over.length()) - ddof, 0.0);
-  const auto centre = mean_of_blocks<centre_t<T>>({over.name, over.shape, over.axes, true}, x);
-  return reduce_blocks(over, variance_reducer<T>{{}, freedom, wanted == spread::deviation},
+  const auto centre =
+      mean_of_blocks<spread_centre_t<T>>({over.name, over.shape, over.axes, true}, x);
+  return reduce_blocks(over,
+                       variance_reducer_for<T>(over.length(), ddof, wanted == spread::deviation),
                        fuse_blocks(deviation_op{}, x, centre));
 }
 

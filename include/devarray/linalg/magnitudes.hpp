@@ -37,6 +37,7 @@ template <class Real>
 struct power_norm_reducer {
   using accumulator = double;
   using result_type = Real;
+  using run_total = std::conditional_t<narrow_float<Real>, float, void>;
 
   double power;
 
@@ -48,13 +49,26 @@ struct power_norm_reducer {
     if (power == 0) return size != 0 ? 1 : 0;
     return takes_root() ? std::pow(size, power) : size;
   }
-  DEVARRAY_FN double combine(double a, double b) const {
+  template <class Total>
+  DEVARRAY_FN Total combine(Total a, Total b) const {
     if (!std::isinf(power)) return a + b;
     return (power > 0 ? beats<extreme::greatest>(b, a) : beats<extreme::least>(b, a)) ? b : a;
   }
   DEVARRAY_FN Real finish(double total) const {
     return convert<Real>(takes_root() ? std::pow(total, 1 / power) : total);
   }
+
+  DEVARRAY_FN float empty_run() const { return static_cast<float>(identity()); }
+  /// A fractional power spoils the run: as a `float`, the order itself would be too coarse.
+  template <class T>
+  DEVARRAY_FN float start_run(T value) const {
+    if (takes_root()) return HUGE_VALF;
+    if (power == 0) return convert<bool>(value) ? 1 : 0;
+    return convert<float>(ops::abs{}(static_cast<compute_t<T>>(value)));
+  }
+  DEVARRAY_FN float extend_run(float a, float b) const { return combine(a, b); }
+  DEVARRAY_FN bool run_suffices(float run) const { return is_finite(run); }
+  DEVARRAY_FN double end_run(float run) const { return static_cast<double>(run); }
 };
 
 /// The other orders, whose powers could overflow or underflow.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <devarray/math/operands.hpp>
+#include <devarray/matmul/dot.hpp>
 #include <devarray/matmul/einsum_plan.hpp>
 #include <devarray/matmul/multiply.hpp>
 #include <devarray/matmul/product_plan.hpp>
@@ -77,10 +78,9 @@ class einsum_terms {
       kept = labels_in(equation_.output(), kept) + labels_not_in(kept, equation_.output());
       replace(left, elementwise_product<T>(along(left, kept), along(right, kept)).eval(), kept);
     } else if (kept == batch) {
-      const auto terms = fuse(term_op<T>{}, along(left, shared), along(right, shared));
       dims axes;
       for (const char label : summed) axes.push_back(static_cast<int64_t>(shared.find(label)));
-      replace(left, reduction("einsum", terms.shape(), axes).run(wide_sum_reducer<T>{}, terms),
+      replace(left, sum_of_products<T>("einsum", along(left, shared), along(right, shared), axes),
               kept);
     } else {
       replace(left,

@@ -4,6 +4,7 @@
 #include <devarray/array/creation.hpp>
 #include <devarray/array/elementwise.hpp>
 #include <devarray/math/operands.hpp>
+#include <devarray/matmul/dot.hpp>
 #include <devarray/matmul/multiply.hpp>
 #include <devarray/matmul/product_plan.hpp>
 #include <devarray/reduce/reducers.hpp>
@@ -37,8 +38,7 @@ auto elementwise_product(const A& a, const B& b) {
 template <class T, class A, class B>
 device_array<T> conjugate_dot(std::string_view operation, const A& a, const B& b,
                               const axis_list& axes) {
-  const auto terms = fuse(term_op<T, complex_number<T>>{}, a, b);
-  return reduction(operation, terms.shape(), axes).run(wide_sum_reducer<T>{}, terms);
+  return sum_of_products<T, complex_number<T>>(operation, a, b, axes);
 }
 
 /// `x` with one axis moved to the end.

@@ -136,14 +136,42 @@ struct applied {
   }
 };
 
-/// A reducer is what a reduction does with a formula's values. It has the types `accumulator` and
-/// `result_type`, and `identity()`, `as_total(value)`, `combine(a, b)` and `finish(accumulator)`.
-/// Back ends may reorder and regroup, so `combine` must commute and associate.
-///
-/// This one carries on from the partial results of another.
+// A reducer is what a reduction does with a formula's values. It has the types `accumulator` and
+// `result_type`, and `identity()`, `as_total(value)`, `combine(a, b)` and `finish(accumulator)`.
+// Back ends may reorder and regroup, so `combine` must commute and associate.
+//
+// A reducer whose accumulator is slow, as `double` is for `float` values, may offer runs. An engine
+// is free to ignore them. Otherwise it folds a few values into a `run_total`, as it would into an
+// accumulator, and then looks at that run once:
+//
+//   empty_run(), start_run(value), extend_run(a, b)   are the run's identity, as_total and combine.
+//   run_suffices(run)   is false if the run left its range. Fold those values again, with as_total.
+//   end_run(run)        is otherwise their accumulator.
+//
+// The limits below are those of NumPy's own pairwise sum, so no result is less accurate than its.
+// A reducer that derives from another and changes `as_total` must also change `start_run`, or set
+// `run_total` to `void`.
+
+/// The most values in a run, and the most of them that are added one after another.
+inline constexpr int longest_run = 128;
+inline constexpr int longest_chain = 16;
+
+template <class Reducer>
+concept has_runs = !std::is_void_v<typename Reducer::run_total>;
+
+/// A scan may use runs only if the reducer can also give results from them. It extends each run
+/// strictly in order. `origin = run_origin(accumulator)` stands for all that came before the run,
+/// unless `origin_suffices(origin)` is false, and `finish_run(origin, run so far)` is a result.
+template <class Reducer>
+concept has_scan_runs = has_runs<Reducer> && requires(const Reducer& reducer) {
+  reducer.run_origin(reducer.identity());
+};
+
+/// The reducer that carries on from the partial results of another.
 template <class Reducer>
 struct merging : Reducer {
   using accumulator = typename Reducer::accumulator;
+  using run_total = void;
 
   DEVARRAY_FN accumulator as_total(const accumulator& partial) const { return partial; }
 };

@@ -41,6 +41,7 @@ template <class Reducer>
 struct carrying : Reducer {
   using accumulator = typename Reducer::accumulator;
   using result_type = accumulator;
+  using run_total = void;
 
   DEVARRAY_FN accumulator as_total(const accumulator& total) const { return total; }
   DEVARRAY_FN accumulator finish(const accumulator& total) const { return total; }

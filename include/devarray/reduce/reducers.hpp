@@ -22,7 +22,7 @@ template <class T>
 using mean_t = std::conditional_t<std::integral<T>, double, T>;
 
 /// The type that sums and products of `T` accumulate in. Unsigned integers wrap without undefined
-/// behaviour, and in double precision the sums of narrower floats hardly depend on their order.
+/// behaviour, and in double precision a long sum of narrower floats neither stalls nor overflows.
 template <class T>
 using running_sum_t = std::conditional_t<std::integral<T>, std::uint64_t, wide_t<T>>;
 
@@ -40,16 +40,19 @@ struct converting_reducer {
 };
 
 template <class T>
-struct sum_reducer : converting_reducer<T, running_sum_t<T>> {
+struct sum_reducer : converting_reducer<T, running_sum_t<T>>, sum_runs<T> {
   using accumulator = running_sum_t<T>;
 
   DEVARRAY_FN accumulator identity() const { return convert<accumulator>(0); }
   DEVARRAY_FN accumulator combine(accumulator a, accumulator b) const { return a + b; }
+  DEVARRAY_FN accumulator end_run(compute_t<T> run) const { return convert<accumulator>(run); }
 };
 
 /// A sum that converts to `T` only at the end: integers wrap, and for `bool` it is `any`.
 template <class T>
 struct wide_sum_reducer : sum_reducer<T> {
+  using run_total = void;
+
   template <class U>
   DEVARRAY_FN running_sum_t<T> as_total(U term) const {
     return convert<running_sum_t<T>>(term);
@@ -66,15 +69,18 @@ DEVARRAY_FN Result rounded_mean(Centre mean) {
   }
 }
 
-/// The mean of `count` values of type `T`.
+/// The mean of `count` values of type `T`. It has no runs if the result is wider than they are.
 template <class Result, class T>
-struct mean_reducer : total_reducer<mean_total_t<T>> {
+struct mean_reducer
+    : total_reducer<mean_total_t<T>,
+                    std::conditional_t<narrow_float<Result>, sum_runs<T>, no_runs>> {
   using result_type = Result;
   using shortcut = std::conditional_t<std::same_as<T, double>, sum_shortcut, void>;
 
   double count;
 
   DEVARRAY_FN mean_total_t<T> as_total(T value) const { return mean_total_t<T>::of(value); }
+  DEVARRAY_FN mean_total_t<T> end_run(compute_t<T> run) const { return mean_total_t<T>::of(run); }
   DEVARRAY_FN Result finish(mean_total_t<T> total) const {
     return rounded_mean<Result>(total.mean(count));
   }
@@ -89,7 +95,7 @@ struct integer_product_reducer : converting_reducer<T, std::uint64_t> {
 /// A floating product as `fraction` × 2^`exponent`. Regrouped, a plain product would overflow in
 /// parts where the whole does not, and that of 0, 1, 2, … would come to 0 × ∞.
 template <class T>
-struct floating_product_reducer {
+struct floating_product_reducer : product_runs<T> {
   using wide = wide_t<T>;
   using result_type = T;
 
@@ -113,6 +119,13 @@ struct floating_product_reducer {
       if (b.fraction == 1) return {a.fraction, a.exponent + b.exponent};
     }
     return in_range(a.fraction * b.fraction, a.exponent + b.exponent);
+  }
+
+  template <class Run>
+  DEVARRAY_FN accumulator end_run(Run run) const {
+    const auto high = static_cast<double>(run.high);
+    if (run.high == 0) return {high, 0};  // Adding to it could change its sign.
+    return {high + static_cast<double>(run.low), run.exponent};
   }
 
   DEVARRAY_FN T finish(accumulator total) const {
@@ -146,6 +159,10 @@ struct skipping_nan : Reducer {
   template <class Value>
   DEVARRAY_FN typename Reducer::accumulator as_total(Value value) const {
     return Reducer::as_total(is_nan(value) ? convert<Value>(Neutral) : value);
+  }
+  template <class Value>
+  DEVARRAY_FN auto start_run(Value value) const {
+    return Reducer::start_run(is_nan(value) ? convert<Value>(Neutral) : value);
   }
 };
 

@@ -4,6 +4,7 @@
 // good, each gives that sum's bits.
 #pragma once
 
+#include <devarray/reduce/runs.hpp>
 #include <devarray/scalar/exact.hpp>
 
 #include <cmath>
@@ -167,8 +168,8 @@ DEVARRAY_FN Total square_of(T value) {
 }
 
 /// The part of a reducer that adds totals.
-template <class Total>
-struct total_reducer {
+template <class Total, class Runs = no_runs>
+struct total_reducer : Runs {
   using accumulator = Total;
 
   DEVARRAY_FN Total identity() const { return {}; }
@@ -191,13 +192,14 @@ struct squares_shortcut : total_reducer<double> {
 
 /// The part of a reducer that sums squares in the total for `T`s.
 template <class T>
-struct squares_reducer : total_reducer<squares_total_t<T>> {
+struct squares_reducer : total_reducer<squares_total_t<T>, squares_runs<T>> {
   using shortcut = std::conditional_t<std::same_as<T, double>, squares_shortcut, void>;
 
   template <class Value>
   DEVARRAY_FN squares_total_t<T> as_total(Value value) const {
     return square_of<squares_total_t<T>>(value);
   }
+  DEVARRAY_FN plain_total end_run(float run) const { return plain_total::of(run); }
 };
 
 }  // namespace devarray::detail

@@ -8,7 +8,6 @@
 #include <devarray/scalar/exact.hpp>
 #include <devarray/statistics/reducers.hpp>
 
-#include <algorithm>
 #include <concepts>
 #include <cstdint>
 
@@ -20,11 +19,10 @@ enum class spread : std::uint8_t { variance, deviation };
 template <array_like X>
 auto spread_of(const reduction& over, spread wanted, const X& x, double ddof) {
   using T = value_type_t<X>;
-  const double freedom = std::max(static_cast<double>(over.length()) - ddof, 0.0);
   const auto centre =
-      over.run(mean_reducer<centre_t<T>, T>{{}, static_cast<double>(over.length())}, x)
+      over.run(mean_reducer<spread_centre_t<T>, T>{{}, static_cast<double>(over.length())}, x)
           .reshape(over.kept_shape());
-  return over.run(variance_reducer<T>{{}, freedom, wanted == spread::deviation},
+  return over.run(variance_reducer_for<T>(over.length(), ddof, wanted == spread::deviation),
                   fuse(deviation_op{}, x, centre));
 }
 
@@ -61,9 +59,10 @@ auto nan_spread_of(const reduction& over, spread wanted, const X& x, double ddof
   if constexpr (std::integral<T>) {
     return spread_of(over, wanted, x, ddof);
   } else {
-    const auto centre = over.run(nanmean_reducer<centre_t<T>, T>{}, x).reshape(over.kept_shape());
+    const auto centre =
+        over.run(nanmean_reducer<spread_centre_t<T>, T>{}, x).reshape(over.kept_shape());
     return over.run(nanvar_reducer<T>{{}, ddof, wanted == spread::deviation},
-                    fuse(counted_square_op{}, x, centre));
+                    fuse(counted_deviation_op{}, x, centre));
   }
 }
 
