@@ -19,8 +19,8 @@ endmacro()
 
 function(_devarray_require_backend backend)
   if(NOT TARGET devarray::${backend})
-    message(FATAL_ERROR "devarray: the CUDA back end needs nvcc, which was not found. "
-                        "Set CUDAToolkit_ROOT, or use the host back end.")
+    get_property(reason GLOBAL PROPERTY DEVARRAY_WHY_NO_CUDA)
+    message(FATAL_ERROR "devarray: ${reason}. Set CUDAToolkit_ROOT, or use the host back end.")
   endif()
 endfunction()
 

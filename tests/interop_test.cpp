@@ -137,6 +137,20 @@ TEST_CASE("an exported tensor describes the view, and keeps its memory") {
   CHECK(da::counters().bytes_in_use == before);
 }
 
+TEST_CASE("a reversed view is shared only with a consumer that takes negative strides") {
+  auto a = da::arange(3.);
+  const da::slice backwards(_, _, -1);
+  CHECK(message_of<da::value_error>([&] { da::from_dlpack<double>(da::to_dlpack(a(backwards))); })
+            .starts_with("to_dlpack: PyTorch aborts on negative strides such as (-1,)"));
+  auto shared = da::from_dlpack<double>(
+      da::to_dlpack(a(backwards), da::current_stream(), {.negative_strides = true}));
+  shared(0) += 10.;
+  CHECK(values(a) == doubles{0, 1, 12});
+  const auto single = da::from_dlpack<double>(da::to_dlpack(a(da::slice(2, 1, -1))));
+  CHECK(single.strides() == da::dims{1});
+  CHECK(values(single) == doubles{12});
+}
+
 TEST_CASE("element types have DLPack's codes") {
   CHECK(dlpack_type<std::int8_t>() == "0/8");
   CHECK(dlpack_type<std::uint64_t>() == "1/64");

@@ -52,6 +52,7 @@ int MPI_Isend(const void* from, int count, MPI_Datatype type, int to, int tag, M
               MPI_Request* request) {
   if (seen.breaks_next_send) throw da::device_error("the link is down");
   ++seen.messages;
+  seen.last_sent = from;
   seen.bytes += bytes_of(count, type);
   // NOLINTNEXTLINE(cppcoreguidelines-pro-type-const-cast)
   return PMPI_Isend(reachable(const_cast<void*>(from), count, true), count, type, to, tag, comm,

@@ -10,6 +10,7 @@ struct traffic {
   std::int64_t votes = 0;
   std::int64_t reduced_bytes = 0;
   std::int64_t device_messages = 0;  ///< Those sent or received in device memory.
+  const void* last_sent = nullptr;
   bool breaks_next_send = false;
 };
 

@@ -61,7 +61,7 @@ TEST_CASE("long messages go in pieces") {
   da::detail::message_limit = limit;
 }
 
-TEST_CASE("device memory goes straight to an MPI that takes it, after the work on its stream") {
+TEST_CASE("an MPI that takes device memory gets none of the pool's, after the work on its stream") {
   const da::device_scope own(world().device());
   const da::stream_scope on{da::stream()};
   for (const bool is_aware : {false, true}) {
@@ -71,6 +71,12 @@ TEST_CASE("device memory goes straight to an MPI that takes it, after the work o
     const auto before = da::counters();
     seen = {};
     x.exchange_halos();
+    if (seen.messages > 0) {
+      const auto* const sent = static_cast<const double*>(seen.last_sent);
+      const auto padded = x.padded();
+      const bool is_in_array = sent >= padded.data() && sent < padded.data() + padded.size();
+      CHECK(is_in_array == da::detail::device::host_reaches_device_memory);
+    }
     const auto turned = x.transpose();
     const bool is_sent = ranks.size() > 1;
     CHECK(((da::counters() - before).transfers > 0) == (is_sent && ranks.stages()));

@@ -3,6 +3,7 @@
 
 #include <devarray/core/system.hpp>
 #include <devarray/device/counters.hpp>
+#include <devarray/device/cuda_versions.hpp>
 #include <devarray/device/properties.hpp>
 #include <devarray/device/recorder.hpp>
 

@@ -87,7 +87,7 @@ DEVARRAY_INLINE int device_of(native_stream stream) {
     fail<value_error>("stream: cannot adopt cudaStreamPerThread, which differs between threads");
   }
   int device = 0;
-  check(cudaStreamGetDevice(stream, &device), "adopting a stream");
+  check(get_stream_device(stream, &device), "adopting a stream");
   return device;
 }
 

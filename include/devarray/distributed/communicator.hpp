@@ -2,6 +2,7 @@
 #pragma once
 
 #include <devarray/distributed/channel.hpp>
+#include <devarray/distributed/device_staging.hpp>
 #include <devarray/runtime/stream.hpp>
 
 #include <memory>
@@ -98,6 +99,7 @@ class communicator {
   friend struct detail::distributed_access;
 
   std::shared_ptr<detail::channel> link_;
+  std::shared_ptr<detail::staging_pair> staging_ = std::make_shared<detail::staging_pair>();
   bool is_direct_;
   int device_ = 0;
 };
@@ -109,6 +111,7 @@ namespace devarray::detail {
 /// The library's way into the distributed classes.
 struct distributed_access {
   static channel& link_of(const distributed::communicator& comm) { return *comm.link_; }
+  static staging_pair& staging_of(const distributed::communicator& comm) { return *comm.staging_; }
 
   template <class X>
   static const auto& split_of(const X& x) {

@@ -40,8 +40,9 @@ class exchange {
     const operation_scope named("exchange");
     together(comm_, call, [&] {
       plan();
-      allocate(out_, &round::out);
-      allocate(in_, &round::in);
+      staging_pair& staging = distributed_access::staging_of(comm_);
+      allocate(out_, &round::out, staging.out);
+      allocate(in_, &round::in, staging.in);
       for (std::size_t k = 0; k < own_.in.size(); ++k) copy_(own_.in[k].part, own_.out[k].part);
       pack(rounds_.front());
     });
@@ -73,6 +74,7 @@ class exchange {
   struct buffers {
     region packed;
     std::optional<pinned_memory> staged;
+    backend::plain_memory staged_on_device;  // In place of `staged`, for a CUDA-aware MPI.
 
     region on_device(const message& each) const {
       if (!each.needs_packing()) return each.part;
@@ -81,6 +83,7 @@ class exchange {
       return packed.with(place);
     }
     std::byte* for_mpi(const message& each) const {
+      if (staged_on_device) return staged_on_device.get() + each.staged_at;
       return staged ? static_cast<std::byte*>(staged->data()) + each.staged_at
                     : on_device(each).first();
     }
@@ -98,7 +101,7 @@ class exchange {
     (chosen.*way).push_back({peer, part});
   }
 
-  void allocate(buffers& room, direction way) {
+  void allocate(buffers& room, direction way, device_staging& staging) {
     int64_t most_packed = 0;
     int64_t most_staged = 0;
     int64_t itemsize = 0;
@@ -115,7 +118,12 @@ class exchange {
       most_staged = std::max(most_staged, staged);
     }
     if (most_packed > 0) room.packed = allocate_region({most_packed}, itemsize);
-    if (most_staged > 0 && comm_.stages()) room.staged.emplace(most_staged);
+    if (most_staged == 0 || device::host_reaches_device_memory) return;
+    if (comm_.stages()) {
+      room.staged.emplace(most_staged);
+    } else {
+      room.staged_on_device = staging.take(most_staged);
+    }
   }
 
   /// MPI knows no streams, so the device must be done with all the memory that it gets.
@@ -125,6 +133,9 @@ class exchange {
       const region packed = out_.on_device(each);
       if (each.needs_packing()) copy_(packed, each.part);
       packed.order_read();
+      if (out_.staged_on_device) {
+        device::copy_bytes(out_.for_mpi(each), packed.first(), packed.bytes(), current_native());
+      }
       if (!out_.staged) continue;
       device::start_download(out_.for_mpi(each), packed.first(), packed.bytes(), current_native());
       count_transfer(packed, counted.bytes_to_host);
@@ -153,10 +164,14 @@ class exchange {
       if (in_.staged) {
         device::start_upload(packed.first(), in_.for_mpi(each), packed.bytes(), current_native());
         count_transfer(packed, counted.bytes_to_device);
+      } else if (in_.staged_on_device) {
+        device::copy_bytes(packed.first(), in_.for_mpi(each), packed.bytes(), current_native());
       }
       if (each.needs_packing()) copy_(each.part, packed);
     }
     if (in_.staged) in_.staged->busy_until = std::make_shared<const mark>(*current_queue());
+    // The next exchange takes the same memory, perhaps on another stream.
+    if (in_.staged_on_device) device::wait_for(current_native());
   }
 
   distributed::communicator comm_;

@@ -86,6 +86,18 @@ class dlpack_lender final : public lender {
   Tensor* tensor_;
 };
 
+/// Drops the sign of a stride that is never stepped along.
+inline void require_forward_strides(layout& elements) {
+  for (int axis = 0; axis < elements.rank(); ++axis) {
+    if (elements.strides[axis] >= 0) continue;
+    if (elements.shape[axis] > 1 && elements.size() > 0) {
+      fail<value_error>("to_dlpack: PyTorch aborts on negative strides such as ", elements.strides,
+                        ": pass a .copy(), or {.negative_strides = true} for another consumer");
+    }
+    elements.strides[axis] = -elements.strides[axis];
+  }
+}
+
 template <class T, class Tensor>
 void check_import(const Tensor& tensor) {
   if constexpr (versioned_tensor<Tensor>) {
@@ -119,11 +131,18 @@ void check_import(const Tensor& tensor) {
 
 namespace devarray::inline DEVARRAY_ABI {
 
+/// The options of `to_dlpack`.
+struct dlpack_options {
+  /// Whether the consumer takes a reversed view, as NumPy and CuPy do. PyTorch aborts on one.
+  bool negative_strides = false;
+};
+
 /// A DLPack tensor that shares `x`'s memory, and keeps it alive until the tensor's deleter is
 /// called; an expression is evaluated. The values are ready on `consumer`. `Tensor` may also be
 /// `DLManagedTensorVersioned`, which can say that it is read-only.
 template <class Tensor = DLManagedTensor, detail::array_like X>
-[[nodiscard]] Tensor* to_dlpack(X&& x, const stream& consumer = current_stream()) {
+[[nodiscard]] Tensor* to_dlpack(X&& x, const stream& consumer = current_stream(),
+ dlpack_options options = {}) {
   using T = detail::value_type_t<X>;
   static_assert(detail::numeric<T>, "DLPack holds only numbers");
   if constexpr (detail::require_dlpack<Tensor>()) {
@@ -132,8 +151,9 @@ template <class Tensor = DLManagedTensor, detail::array_like X>
     auto tensor = std::make_unique<Tensor>();
     auto kept = std::make_unique<detail::dlpack_export>(
         detail::dlpack_export{detail::lent_region<is_written>(x), consumer, is_written});
-    kept->order_consumer();
     detail::region& shared = kept->shared;
+    if (!options.negative_strides) detail::require_forward_strides(shared.elements);
+    kept->order_consumer();
     auto& made = tensor->dl_tensor;
     made.data = shared.bytes() > 0 ? shared.first() : nullptr;
     made.device = {

@@ -1,6 +1,7 @@
 // cuSOLVER's handles, statuses and workspaces.
 #pragma once
 
+#include <devarray/backend/cuda/capture.hpp>
 #include <devarray/backend/cuda/cublas.hpp>
 
 #include <cusolverDn.h>
@@ -18,10 +19,16 @@ inline void check(cusolverStatus_t status, std::string_view operation) {
   fail<device_error>(operation, ": cuSOLVER reports status ", static_cast<int>(status));
 }
 
-/// A handle on the current stream, with the default settings of its routines.
+// CUDA 12.6.2 brought Xgeev and XsyevBatched.
+#if CUSOLVER_VERSION >= 11701
+#define DEVARRAY_NEWER_EIGENSOLVERS 1
+#endif
+
+/// A handle on the current stream, with the default settings of its routines. cuSOLVER does not
+/// promise that any of them can be captured.
 class cusolver_session {
  public:
-  cusolver_session() { check(cusolverDnSetStream(*this, current_native()), "preparing cuSOLVER"); }
+  cusolver_session() { check(cusolverDnSetStream(*this, stream_), "preparing cuSOLVER"); }
 
   operator cusolverDnHandle_t() const { return leased_->handle; }
   cusolverDnParams_t settings() const { return leased_->settings; }
@@ -42,6 +49,13 @@ class cusolver_session {
     }
   };
 
+  static native_stream uncaptured_stream() {
+    forbid_waiting("linalg");
+    forbid_capturing(current_native(), "a factorisation", "record it with da::graph");
+    return current_native();
+  }
+
+  native_stream stream_ = uncaptured_stream();
   lease<handles> leased_;
 };
 

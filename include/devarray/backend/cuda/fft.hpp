@@ -1,6 +1,7 @@
 // FFTs on cuFFT. Needs no nvcc.
 #pragma once
 
+#include <devarray/backend/cuda/fft_capture.hpp>
 #include <devarray/plan/fft_problem.hpp>
 #include <devarray/runtime/pool.hpp>
 
@@ -130,6 +131,7 @@ class fft_plan : public cufft_rules {
  private:
   [[gnu::cold, gnu::noinline]] static std::unique_ptr<fft_plan> planned(
       const fft_problem& problem) {
+    const capture::pause outside(capture_in_the_way(problem.signal.lengths));
     auto plan = std::make_unique<fft_plan>(problem);
     const fft_axes& batch = problem.batch;
     cufft_side in(problem, true);

@@ -8,10 +8,19 @@ namespace devarray::detail::backend {
 template <class T>
 using gemm_t = T;
 
+/// On Blackwell cuBLAS can read past the end of a strided batch whose matrices interleave.
+inline bool is_safe_stride(const gemm_factor& factor) {
+  const int64_t lines = factor.is_row_major() ? factor.rows : factor.columns;
+  if (factor.batch_strides[0] >= lines * factor.leading_dimension()) return true;
+  int major = 0;
+  check(cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, active_device()), "matmul");
+  return factor.batch_strides[0] > 0 && major < 10;
+}
+
 /// Whether one stride for each factor describes the batch. cuBLAS's manual rules out a zero one.
 inline bool is_strided_batch(const gemm_plan& plan) {
   return plan.count() == 1 ||
-         (plan.batch.rank() == 1 && plan.a.batch_strides[0] > 0 && plan.b.batch_strides[0] > 0);
+         (plan.batch.rank() == 1 && is_safe_stride(plan.a) && is_safe_stride(plan.b));
 }
 
 /// cuBLAS cannot see into an array of pointers, and on tensor cores assumes that they are aligned.
@@ -19,7 +28,7 @@ template <class T>
 bool takes_batch(const gemm_plan& plan, const T* a, const T* b) {
   if (is_strided_batch(plan) || !(is_16_bit_float<T> || plan.tf32)) return true;
   auto bits = reinterpret_cast<std::uintptr_t>(a) | reinterpret_cast<std::uintptr_t>(b);
-  for (const dims& strides : {plan.a.batch_strides, plan.b.batch_strides, {plan.m() * plan.n()}}) {
+  for (const dims& strides : {plan.a.batch_strides, plan.b.batch_strides, dims{plan.m() * plan.n()}}) {
     for (const int64_t stride : strides) bits |= static_cast<std::uintptr_t>(stride) * sizeof(T);
   }
   return bits % 16 == 0;

@@ -2,8 +2,10 @@
 #pragma once
 
 #include <devarray/backend/cuda/cusolver.hpp>
+#include <devarray/backend/cuda/reflectors.hpp>
 
 #include <tuple>
+#include <vector>
 
 namespace devarray::detail::backend {
 
@@ -38,6 +40,7 @@ struct lapack {
                                                    status + i, count);
       });
     }
+    if (is_recording()) return capture::current->call_at_launch([=] { lu(a, pivots, status); });
     const cusolver_session solver;
     const legacy_workspace<T> work("linalg", [&](int* size) {
       return version_for<T>(cusolverDnSgetrf_bufferSize, cusolverDnDgetrf_bufferSize,
@@ -65,6 +68,7 @@ struct lapack {
                                                    &bad_argument, count);
       });
     }
+    if (is_recording()) return capture::current->call_at_launch([=] { lu_solve(a, pivots, b); });
     const cusolver_session solver;
     const scratch bad_argument(sizeof(int));
     one_by_one(a.count, [&](int64_t i) {
@@ -104,21 +108,24 @@ struct lapack {
                                                    &bad_argument, count);
       });
     }
+    if (is_recording()) return capture::current->call_at_launch([=] { qr(a, scales); });
     const cusolver_session solver;
-    const scratch bad_argument(sizeof(int));
-    const legacy_workspace<T> work("qr", [&](int* size) {
-      return version_for<T>(cusolverDnSgeqrf_bufferSize, cusolverDnDgeqrf_bufferSize,
-                            cusolverDnCgeqrf_bufferSize,
-                            cusolverDnZgeqrf_bufferSize)(solver, m, n, at(a, 0), m, size);
-    });
-    one_by_one(a.count, [&](int64_t i) {
-      return version_for<T>(cusolverDnSgeqrf, cusolverDnDgeqrf, cusolverDnCgeqrf, cusolverDnZgeqrf)(
-          solver, m, n, at(a, i), m, at(scales, i), work.data(), work.size(),
-          foreign(bad_argument.data()));
-    });
+    const scratch bad_arguments(a.count * int64_t{sizeof(int)});
+    with_workspace(solver, a.count, cusolverDnXgeqrf_bufferSize, cusolverDnXgeqrf,
+                   foreign(bad_arguments.data()), [&](int64_t i) {
+                     return std::tuple(a.rows, a.columns, type, a.matrix(i), a.rows, type,
+                                       scales.matrix(i));
+                   });
   }
 
   static void expand_q(const stack& q, const stack& scales) {
+    if (is_recording()) return capture::current->call_at_launch([=] { expand_q(q, scales); });
+    if (q.rows > most_rows_for_orgqr) {
+      for (int64_t i = 0; i < q.count; ++i) {
+        expand_reflectors<T>({q.matrix(i), 1, q.rows, q.columns}, scales.matrix(i), scales.rows);
+      }
+      return;
+    }
     const int m = legacy_rows(q);
     const int n = blas_size(q.columns);
     const int k = blas_size(scales.rows);
@@ -143,30 +150,15 @@ struct lapack {
       return std::tuple(mode(with_vectors), CUBLAS_FILL_MODE_UPPER, n, type, a.matrix(i), n,
                         real_type, values + (i * n));
     };
-    if (!is_batched(a)) {
-      return with_workspace(solver, a.count, cusolverDnXsyevd_bufferSize, cusolverDnXsyevd, status,
-                            arguments);
-    }
-    const auto bytes_for = [&](int64_t count) {
-      workspace_bytes bytes;
-      check(call_with(cusolverDnXsyevBatched_bufferSize, solver, arguments(0), &bytes.on_device,
-                      &bytes.on_host, count),
-            "eigh");
-      return bytes;
-    };
-    constexpr std::size_t largest_workspace = std::size_t{1} << 30U;
-    int64_t chunk = std::min(a.count, largest_batch);
-    while (chunk > 1 && bytes_for(chunk).on_device > largest_workspace) chunk = ceil_div(chunk, 2);
-    in_chunks(a.count, chunk, [&](int64_t i, int count) {
-      split_workspace work(bytes_for(count));
-      return call_with(cusolverDnXsyevBatched, solver, arguments(i), work.on_device(),
-                       work.bytes().on_device, work.on_host(), work.bytes().on_host, status + i,
-                       count);
-    });
+#ifdef DEVARRAY_NEWER_EIGENSOLVERS
+    if (is_batched(a)) return eigh_batched(solver, a.count, status, arguments);
+#endif
+    with_workspace(solver, a.count, cusolverDnXsyevd_bufferSize, cusolverDnXsyevd, status, arguments);
   }
 
   /// cuSOLVER has no batched form of this.
   static void eig(const stack& a, complex<real>* values, const stack& vectors, int* status) {
+#ifdef DEVARRAY_NEWER_EIGENSOLVERS
     const cusolver_session solver;
     const int64_t n = a.rows;
     with_workspace(solver, a.count, cusolverDnXgeev_bufferSize, cusolverDnXgeev, status,
@@ -175,20 +167,24 @@ struct lapack {
                                        a.matrix(i), n, cuda_type<complex<real>>(), values + (i * n),
                                        type, nullptr, n, type, vectors.matrix(i), n);
                    });
+#else
+    static_assert(never<T>, "eig and eigvals need the cuSOLVER of CUDA 12.6.2 or newer");
+#endif
   }
 
   static void svd(const stack& a, real* values, const stack& u, const stack& vh, int* status) {
     constexpr int64_t largest_jacobi = 32;
-    if (a.count > 1 && a.rows <= largest_jacobi) return jacobi_svd(a, values, u, vh, status);
-    const cusolver_session solver;
-    const int64_t m = a.rows;
-    const int64_t n = a.columns;
-    const signed char job = u.data == nullptr ? 'N' : u.columns == m ? 'A' : 'S';
-    with_workspace(
-        solver, a.count, cusolverDnXgesvd_bufferSize, cusolverDnXgesvd, status, [&](int64_t i) {
-          return std::tuple(job, job, m, n, type, a.matrix(i), m, real_type, values + (i * n), type,
-                            u.matrix(i), m, type, vh.matrix(i), n);
-        });
+    if (a.count == 1 || a.rows > largest_jacobi) return iterated_svd(a, values, u, vh, status);
+
+    // Jacobi's method can fail to converge where the other does not.
+    jacobi_svd(a, values, u, vh, status);
+    std::vector<int> failed(static_cast<std::size_t>(a.count));
+    download(failed.data(), status, failed.size() * sizeof(int), current_native());
+    for (int64_t i = 0; i < a.count; ++i) {
+      if (failed[static_cast<std::size_t>(i)] == 0) continue;
+      const auto one = [i](const stack& of) { return stack{of.matrix(i), 1, of.rows, of.columns}; };
+      iterated_svd(one(a), values + (i * a.columns), one(u), one(vh), status + i);
+    }
   }
 
  private:
@@ -197,6 +193,9 @@ struct lapack {
 
   /// Some batched routines refuse about 32,000 matrices, though their manuals name no limit.
   static constexpr int64_t largest_batch = 16384;
+
+  /// Near twice this, orgqr's count of its workspace overflows, and may even come out positive.
+  static constexpr int64_t most_rows_for_orgqr = int64_t{1} << 23;
 
   /// The batched routines are meant for matrices too small to fill the device alone.
   static bool is_batched(const stack& a) { return a.count > 1 && a.matrix_size() <= 256 * 256; }
@@ -249,19 +248,61 @@ struct lapack {
     });
   }
 
-  /// The batched routine always writes a square U, and V rather than Vʰ.
+#ifdef DEVARRAY_NEWER_EIGENSOLVERS
+  template <class Arguments>
+  static void eigh_batched(const cusolver_session& solver, int64_t total, int* status,
+                           const Arguments& arguments) {
+    const auto bytes_for = [&](int64_t count) {
+      workspace_bytes bytes;
+      check(call_with(cusolverDnXsyevBatched_bufferSize, solver, arguments(0), &bytes.on_device,
+                      &bytes.on_host, count),
+            "eigh");
+      return bytes;
+    };
+    constexpr std::size_t largest_workspace = std::size_t{1} << 30U;
+    int64_t chunk = std::min(total, largest_batch);
+    while (chunk > 1 && bytes_for(chunk).on_device > largest_workspace) chunk = ceil_div(chunk, 2);
+    in_chunks(total, chunk, [&](int64_t i, int count) {
+      split_workspace work(bytes_for(count));
+      // Some releases read this memory before they write it.
+      zero_bytes(work.on_device(), work.bytes().on_device, current_native());
+      return call_with(cusolverDnXsyevBatched, solver, arguments(i), work.on_device(),
+                       work.bytes().on_device, work.on_host(), work.bytes().on_host, status + i,
+                       count);
+    });
+  }
+#endif
+
+  static void iterated_svd(const stack& a, real* values, const stack& u, const stack& vh,
+                           int* status) {
+    const cusolver_session solver;
+    const int64_t m = a.rows;
+    const int64_t n = a.columns;
+    const signed char job = u.data == nullptr ? 'N' : u.columns == m ? 'A' : 'S';
+    with_workspace(
+        solver, a.count, cusolverDnXgesvd_bufferSize, cusolverDnXgesvd, status, [&](int64_t i) {
+          return std::tuple(job, job, m, n, type, a.matrix(i), m, real_type, values + (i * n), type,
+                            u.matrix(i), m, type, vh.matrix(i), n);
+        });
+  }
+
+  /// Leaves `a` as it is. The batched routine always writes a square U, and V rather than Vʰ.
   static void jacobi_svd(const stack& a, real* values, const stack& u, const stack& vh,
                          int* status) {
     const cusolver_session solver;
     const int m = blas_size(a.rows);
     const int n = blas_size(a.columns);
+    const int64_t bytes = a.count * a.matrix_size() * int64_t{sizeof(T)};
+    const scratch a_memory(bytes);
+    copy_bytes(a_memory.data(), a.data, static_cast<std::size_t>(bytes), current_native());
+    const stack spare{foreign(a_memory.data()), a.count, m, n};
     const scratch u_memory(a.count * m * m * int64_t{sizeof(T)});
     const scratch v_memory(a.count * n * n * int64_t{sizeof(T)});
     const stack square_u{foreign(u_memory.data()), a.count, m, m};
     const stack v{foreign(v_memory.data()), a.count, n, n};
     in_chunks(a.count, largest_batch, [&](int64_t i, int count) {
       const auto call = [&](auto routine, auto... last) {
-        return routine(solver, mode(u.data != nullptr), m, n, at(a, i), m, values + (i * n),
+        return routine(solver, mode(u.data != nullptr), m, n, at(spare, i), m, values + (i * n),
                        at(square_u, i), m, at(v, i), n, last..., solver.jacobi_settings(), count);
       };
       const legacy_workspace<T> work("svd", [&](int* size) {
