@@ -1,6 +1,7 @@
 # suite/NAME_jobs.* becomes a library that suite/run.py loads. The other sources are programs.
 function(add_contender name source)
   add_library(${name}_jobs MODULE suite/${source})
+  devarray_list_program(bench ${name}_jobs)
   target_compile_features(${name}_jobs PRIVATE cxx_std_20)
   set_target_properties(${name}_jobs PROPERTIES CXX_VISIBILITY_PRESET hidden CUDA_VISIBILITY_PRESET hidden)
 endfunction()
@@ -10,6 +11,7 @@ devarray_target(devarray_${chosen_backend}_jobs)
 
 if(chosen_backend STREQUAL "cuda")
   add_library(cuda_jobs MODULE suite/cuda_jobs.cu)
+  devarray_list_program(bench cuda_jobs)
   target_compile_options(cuda_jobs PRIVATE -std=c++20)
   set_target_properties(cuda_jobs PROPERTIES CUDA_VISIBILITY_PRESET hidden)
   return()

@@ -46,29 +46,39 @@ if(DEVARRAY_CUDA_RUNNER AND TARGET devarray_cuda)  # A simulator reads only PTX.
   set_target_properties(devarray_cuda PROPERTIES CUDA_ARCHITECTURES "${ptx_only}")
 endif()
 
-# Leaves the calling directory unbuilt if a library is missing, with a warning and a failing test.
-macro(devarray_require_libraries what package)
-  find_package(${package} QUIET)
-  set(missing "")
-  if(NOT ${package}_FOUND)
-    set(missing ${package})
-  endif()
-  foreach(backend IN LISTS backends)
-    get_property(missing_here TARGET devarray::${backend} PROPERTY DEVARRAY_MISSING)
-    list(APPEND missing ${missing_here})
-  endforeach()
-  list(REMOVE_DUPLICATES missing)
-  list(REMOVE_ITEM missing Boost.Context Highway)
-  if(missing)
-    list(JOIN missing ", " missing)
-    set(complaint "devarray's ${what} are not built, for want of: ${missing}. \
+# devarray_leave_out(WHAT MISSING...) warns that something is not built, and adds a failing test.
+function(devarray_leave_out what)
+  list(JOIN ARGN ", " missing)
+  set(complaint "devarray does not build ${what}, for want of: ${missing}. \
 `./dev test` installs them, and docs/building.md names the packages.")
-    message(WARNING "${complaint}")
-    add_test(NAME ${what}/libraries COMMAND ${CMAKE_COMMAND} -E echo "${complaint}")
-    set_tests_properties(${what}/libraries PROPERTIES WILL_FAIL ON)
-    return()
+  message(WARNING "${complaint}")
+  add_test(NAME ${what}/libraries COMMAND ${CMAKE_COMMAND} -E echo "${complaint}")
+  set_tests_properties(${what}/libraries PROPERTIES WILL_FAIL ON)
+  set_property(GLOBAL APPEND PROPERTY DEVARRAY_COMPLAINTS "${complaint}")
+endfunction()
+
+# Notes a program for ./dev, which builds and runs programs by kind.
+function(devarray_list_program kind target)
+  set_property(GLOBAL APPEND PROPERTY DEVARRAY_PROGRAMS "${kind} ${target} $<TARGET_FILE:${target}>")
+endfunction()
+
+# Writes that list as programs.txt. A build with no program fails, though it can still be installed.
+function(devarray_finish_programs)
+  get_property(programs GLOBAL PROPERTY DEVARRAY_PROGRAMS)
+  get_property(complaints GLOBAL PROPERTY DEVARRAY_COMPLAINTS)
+  if(NOT programs)
+    add_custom_target(nothing_to_build ALL VERBATIM
+      COMMAND ${CMAKE_COMMAND} -E echo "There is nothing to build." ${complaints}
+      COMMAND ${CMAKE_COMMAND} -E false)
   endif()
-endmacro()
+  list(TRANSFORM programs APPEND "\n")
+  list(JOIN programs "" programs)
+  get_property(is_multi_config GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
+  if(NOT is_multi_config)
+    file(GENERATE OUTPUT "${PROJECT_BINARY_DIR}/programs.txt" CONTENT "${programs}")
+  endif()
+endfunction()
+cmake_language(DEFER CALL devarray_finish_programs)
 
 # devarray_add_test(BACKEND NAME LABEL COMMAND...) registers BACKEND/NAME.
 function(devarray_add_test backend name label)
@@ -87,7 +97,7 @@ endfunction()
 
 # The same as devarray_add_test, for a command that uses the device.
 function(devarray_add_run backend name label)
-  set(runner "")
+  set(runner ${CMAKE_CROSSCOMPILING_EMULATOR})
   if(backend STREQUAL "cuda")
     set(runner ${DEVARRAY_CUDA_RUNNER})
   endif()

@@ -1,5 +1,19 @@
 # Tests are found by their file names; docs/building.md lists the kinds.
-devarray_require_libraries(tests Catch2)
+find_package(Catch2 QUIET)
+set(missing "")
+if(NOT Catch2_FOUND)
+  set(missing Catch2)
+endif()
+foreach(backend IN LISTS backends)
+  get_property(missing_here TARGET devarray::${backend} PROPERTY DEVARRAY_MISSING)
+  list(APPEND missing ${missing_here})
+endforeach()
+list(REMOVE_DUPLICATES missing)
+list(REMOVE_ITEM missing Boost.Context Highway)
+if(missing)
+  devarray_leave_out(tests ${missing})
+  return()
+endif()
 
 set(CMAKE_CXX_FLAGS_RELEASE "")
 set(CMAKE_CUDA_FLAGS_RELEASE "")
@@ -57,6 +71,11 @@ if(cuda IN_LIST backends AND DEVARRAY_CUDA_RUNNER)
     endif()
     devarray_add_run(cuda ${name} trace "${Python3_EXECUTABLE}" -B "${script}" $<TARGET_FILE:${target}>)
   endforeach()
+endif()
+
+if(DEVARRAY_NANOBIND_PYTHON AND host IN_LIST backends)
+  devarray_add_test(host benchmarks/supervisor benchmark
+    "${DEVARRAY_NANOBIND_PYTHON}" -B "${CMAKE_CURRENT_SOURCE_DIR}/benchmarks/supervisor_test.py")
 endif()
 
 include(compiler_tests.cmake)

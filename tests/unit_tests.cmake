@@ -35,12 +35,14 @@ endfunction()
 # add_unit_tests(BACKEND PROGRAM HOST_FLAGS SOURCE...) registers BACKEND/NAME for each NAME.cpp.
 function(add_unit_tests backend program host_flags)
   add_catch_program(${backend} ${program} ${ARGN})
+  devarray_list_program(unit ${program}_${backend})
   if(backend STREQUAL "host")
     target_compile_options(${program}_host PRIVATE "$<$<CONFIG:Release>:${host_flags}>")
   endif()
   foreach(source IN LISTS ARGN)
     cmake_path(GET source STEM name)
-    devarray_add_run(${backend} ${name} unit $<TARGET_FILE:${program}_${backend}> "-#" "[#${name}]~[.]")
+    devarray_add_run(${backend} ${name} "unit;${program}_${backend}" $<TARGET_FILE:${program}_${backend}>
+      "-#" "[#${name}]~[.]")
   endforeach()
 endfunction()
 
@@ -59,12 +61,13 @@ function(add_host_variant name flags)
   add_catch_program(host ${name} ${ARGN})
   target_compile_options(${name}_host PRIVATE ${flags})
   target_link_options(${name}_host PRIVATE ${flags})
-  devarray_add_run(host ${name} unit $<TARGET_FILE:${name}_host>)
+  devarray_list_program(unit ${name}_host)
+  devarray_add_run(host ${name} "unit;${name}_host" $<TARGET_FILE:${name}_host>)
 endfunction()
 
 # run_again(NAME PROGRAM "SETTING;..." TESTS) runs CUDA tests with environment variables.
 function(run_again name program settings tests)
-  devarray_add_run(cuda ${name} unit $<TARGET_FILE:${program}_cuda> "-#" "${tests}")
+  devarray_add_run(cuda ${name} "unit;${program}_cuda" $<TARGET_FILE:${program}_cuda> "-#" "${tests}")
   set_property(TEST cuda/${name} APPEND PROPERTY ENVIRONMENT ${settings})
 endfunction()
 

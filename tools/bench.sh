@@ -3,18 +3,13 @@
 
 install_peer_packages() { install_packages 'libxtensor-dev|xtensor-dev' libxsimd-dev libeigen3-dev; }
 
-# build_benchmarks FOLDER BACKEND
-build_benchmarks() {
-  configure "$1" "-DDEVARRAY_BACKEND=$2" -DDEVARRAY_BUILD_BENCHMARKS=ON -DDEVARRAY_BUILD_TESTS=OFF \
-    -DDEVARRAY_BUILD_EXAMPLES=OFF
-  build "$1"
-}
-
 bench() {
   local python=${DEVARRAY_PYTHON:-$environments/bench/bin/python}
-  install_example_packages
+  install_packages g++ cmake ninja-build "${library_packages[@]}"
   install_peer_packages
   [[ -n ${DEVARRAY_PYTHON:-} ]] || install_python_packages bench numpy scipy numba numexpr matplotlib
-  build_benchmarks "$builds/bench" host
+  configure "$builds/bench" -DDEVARRAY_BACKEND=host -DDEVARRAY_BUILD_BENCHMARKS=ON \
+    -DDEVARRAY_BUILD_TESTS=OFF -DDEVARRAY_BUILD_EXAMPLES=OFF
+  build "$builds/bench"
   "$python" -B benchmarks/suite/run.py host "$builds/bench/benchmarks" "$@"
 }

@@ -1,4 +1,4 @@
-# ./dev demo and ./dev test.
+# Configuring, building and testing: ./dev test, and what other commands share with it.
 # shellcheck shell=bash disable=SC2154  # common.sh sets environments.
 
 builds=$(realpath -m "${DEVARRAY_BUILD_DIR:-build}")
@@ -10,7 +10,7 @@ export CCACHE_DEPEND=1 CCACHE_BASEDIR=$PWD CCACHE_NOHASHDIR=1
 cuda_can_run() {
   if [[ -n $runner ]]; then
     [[ -x $runner ]] || die "DEVARRAY_CUDA_RUNNER is not a program: $runner"
-    find_nvcc >/dev/null || die "DEVARRAY_CUDA_RUNNER is set, but there is no nvcc"
+    find_nvcc >/dev/null || die "DEVARRAY_CUDA_RUNNER is set, but there is no nvcc 12.4 or newer"
   else
     find_nvcc >/dev/null && nvidia-smi --list-gpus >/dev/null 2>&1
   fi
@@ -28,11 +28,11 @@ configure() {
   cmake -S . -B "$1" "${options[@]}" "${@:2}"
 }
 
-# Goes on after an error, so that one run shows them all.
+# build FOLDER [TARGET...] goes on after an error, so that one run shows them all.
 build() {
   local keep_going=(-k)
   [[ ! -f $1/build.ninja ]] || keep_going=(-k 0)
-  cmake --build "$1" --parallel "$(job_count)" -- "${keep_going[@]}"
+  cmake --build "$1" --parallel "$(job_count)" -- "${keep_going[@]}" "${@:2}"
 }
 
 # run_ctest FOLDER [CTEST_ARGUMENT...]
@@ -41,43 +41,40 @@ run_ctest() {
     --output-junit "$1/results.xml" "${@:2}"
 }
 
-# run_examples FOLDER BACKEND [ARGUMENT...]: runs every one, and fails if any did.
-run_examples() {
-  local folder=$1 backend=$2 source name prefix=() failed=()
-  shift 2
-  if [[ $backend == cuda && -n $runner ]]; then
-    prefix=("$runner")
-    set -- --small "$@"
-  fi
-  mkdir -p "$folder/pictures"
-  for source in examples/*.cpp examples/"$backend"/*.cpp; do
-    [[ -f $source ]] || continue
-    name=$(basename "$source" .cpp)
-    say "$name"
-    "${prefix[@]}" "$folder/examples/$name" --out "$folder/pictures" "$@" || failed+=("$name")
-  done
-  ((${#failed[@]} == 0)) || die "these examples failed: ${failed[*]}"
-  say "the pictures are in $folder/pictures"
+# programs FOLDER KINDS_REGEX: the targets of those kinds that DEVARRAY_PROGRAMS also matches.
+programs() {
+  awk -v kinds="^($2)$" -v names="${DEVARRAY_PROGRAMS:-.}" '$1 ~ kinds && $2 ~ names { print $2 }' "$1/programs.txt"
 }
 
-demo() {
-  local backend=host
-  install_example_packages
-  if cuda_can_run; then backend=cuda; else say "no GPU with nvcc: using the CPU"; fi
-  configure "$builds/demo" -DDEVARRAY_BACKEND=$backend -DDEVARRAY_BUILD_TESTS=OFF
-  build "$builds/demo"
-  run_examples "$builds/demo" $backend "$@"
+# program_file FOLDER TARGET: its path within the folder.
+program_file() {
+  local file
+  file=$(grep -m 1 "^[a-z_]* $2 " "$1/programs.txt" | cut -d ' ' -f 3-)
+  echo "${file#"$1"/}"
+}
+
+# A regular expression for any of the words.
+any_of() {
+  local IFS='|'
+  echo "^($*)\$"
 }
 
 run_tests() {
-  local backends=host
+  local backends=host targets
   install_test_packages
   install_nanobind
   if cuda_can_run; then backends='host;cuda'; fi
   configure "$builds/dev" -DDEVARRAY_BACKEND=host "-DDEVARRAY_TEST_BACKENDS=$backends" \
     "-DDEVARRAY_WERROR=${DEVARRAY_WERROR:-ON}" \
     "-DDEVARRAY_NANOBIND_PYTHON=$environments/nanobind/bin/python"
-  build "$builds/dev"
+  mapfile -t targets < <(programs "$builds/dev" unit)
+  ((${#targets[@]})) || die "there are no tests to build"
+  if [[ -n ${DEVARRAY_PROGRAMS:-} ]]; then
+    build "$builds/dev" "${targets[@]}"
+    set -- -L "$(any_of "${targets[@]}")" "$@"
+  else
+    build "$builds/dev"
+  fi
   run_ctest "$builds/dev" "$@"
   [[ $backends == *cuda ]] || say "no GPU with nvcc: the CUDA back end was not tested"
 }

@@ -18,9 +18,11 @@ job_count() {
   echo "${DEVARRAY_JOBS:-$((cores < by_memory ? cores : by_memory))}"
 }
 
-# Prints the path of nvcc, or fails.
+# Prints the path of nvcc, or fails if there is none of release 12.4 or newer.
 find_nvcc() {
-  command -v "${CUDACXX:-nvcc}" || command -v "${CUDA_HOME:-/usr/local/cuda}/bin/nvcc"
+  local nvcc
+  nvcc=$(command -v "${CUDACXX:-nvcc}" || command -v "${CUDA_HOME:-/usr/local/cuda}/bin/nvcc") &&
+    [[ ! $("$nvcc" --version) =~ release\ (1[01]\.|12\.[0-3],) ]] && echo "$nvcc"
 }
 
 is_installed() { [[ $(dpkg-query -W -f ' ${db:Status-Status}' "$1" 2>/dev/null) == *' installed'* ]]; }
@@ -48,18 +50,17 @@ install_packages() {
     chosen+=("$package")
   done
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-    apt-get install -qq --no-install-recommends "${chosen[@]}" >/dev/null
+    apt-get install -qq -o DPkg::Lock::Timeout=600 --no-install-recommends "${chosen[@]}" >/dev/null
 }
 
-install_example_packages() {
-  install_packages g++ cmake ninja-build ccache pkg-config libcli11-dev libcairo2-dev libzip-dev \
-    libfftw3-dev libopenblas-dev liblapacke-dev libboost-context-dev libhwy-dev
-}
+# Every optional library of the host back end.
+library_packages=(libcairo2-dev libzip-dev libfftw3-dev libopenblas-dev liblapacke-dev
+  libboost-context-dev libhwy-dev libdlpack-dev)
 
 install_test_packages() {
-  install_example_packages
-  install_packages 'libcatch2-dev|catch2' clang libomp-dev git make dpkg-dev file libdlpack-dev \
-    python3-dev libclang-rt-dev openmpi-bin libopenmpi-dev
+  install_packages g++ cmake ninja-build ccache pkg-config libcli11-dev "${library_packages[@]}" \
+    'libcatch2-dev|catch2' clang libomp-dev git make dpkg-dev file python3-dev libclang-rt-dev \
+    openmpi-bin libopenmpi-dev
 }
 
 environments=${XDG_CACHE_HOME:-$HOME/.cache}/devarray

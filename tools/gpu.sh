@@ -1,136 +1,134 @@
-# ./dev gpu: the checks that need real hardware, in steps of under ten minutes and with no network.
+# ./dev gpu: the checks that need real hardware, within a time limit and with no network.
 # shellcheck shell=bash disable=SC2154  # build.sh sets builds and runner.
 
-gpu_steps=(build tests slow sanitize examples python bench bench_sums)
-step_seconds=570
-staged=$PWD/.staged
+# Each step's name, the seconds that earlier steps must leave it, and the kinds of program it needs.
+gpu_table='
+machine         5
+build           60
+trials          10  trial_library trial
+tests           60  unit
+bench           110 bench
+profile         30  bench
+memcheck        25  unit
+bench_compiled  0   bench
+bench_sums      100 bench
+bench_large     200 bench
+examples        60  example
+python          90
+slow            120 everything
+all_tests       200 everything
+memcheck_long   100 unit
+racecheck       100 unit'
+plain_gpu_steps=(trials tests bench profile memcheck bench_compiled)
+python=${DEVARRAY_PYTHON:-python3}
 
-# Copies Catch2, CLI11, DLPack, nanobind, Cairo and libzip, the last two with the libraries that they load.
-gpu_stage() {
-  local package library
-  install_test_packages
-  rm -rf "$staged"
-  mkdir -p "$staged/usr/lib"
-  for package in catch2 libcatch2-dev libcli11-dev libdlpack-dev libcairo2-dev libzip-dev; do
-    is_installed "$package" || continue
-    dpkg-query --listfiles "$package" | grep -E '^/usr/include/|\.cmake$|libCatch2.*\.a$' |
-      grep -v /libzip/ | tar --create --no-recursion --files-from=- 2>/dev/null | tar -x -C "$staged"
-  done
-  for library in libcairo.so libzip.so; do
-    library=$(g++ -print-file-name="$library")
-    cp "$library" "$staged/usr/lib"
-    cp "$library" "$staged/usr/lib/$(objdump -p "$library" | awk '$1 == "SONAME" { print $2 }')"
-    ldd "$library" | awk '$2 == "=>" && $1 !~ /^lib(c|m|dl|rt|pthread|gcc_s|stdc\+\+)\.so/ { print $3 }' |
-      xargs cp -t "$staged/usr/lib"
-  done
-  install_nanobind
-  mkdir "$staged/python"
-  cp -r "$environments"/nanobind/lib/*/site-packages/nanobind "$staged/python"
-  say "staged $(du -sh "$staged" | cut -f 1) in $staged; take it along with the sources"
+gpu_steps() { awk 'NF { print $1 }' <<<"$gpu_table"; }
+reserved_seconds() { awk -v steps=" $* " 'NF && index(steps, " " $1 " ") { sum += $2 } END { print sum + 0 }' <<<"$gpu_table"; }
+
+needed_kinds() {
+  awk -v steps=" $* " 'NF && index(steps, " " $1 " ") { for (i = 3; i <= NF; ++i) print $i }' <<<"$gpu_table" |
+    sort -u | xargs
 }
 
-gpu_build() {
-  [[ -n $runner ]] || nvidia-smi --query-gpu=name,driver_version,memory.total --format=csv
-  "$(find_nvcc)" --version | tail -n 2
-  configure "$1" -DDEVARRAY_BACKEND=cuda
-  build "$1"
-}
-
-gpu_tests() { run_ctest "$1"; }
-gpu_slow() { run_ctest "$1" -C slow -L slow --parallel 1; }
-
-# Memory errors in the tests of indexing-heavy code, and races in those that use shared memory.
-gpu_sanitize() {
-  local sanitizer
-  sanitizer=$(command -v compute-sanitizer || command -v "$(dirname "$(find_nvcc)")/compute-sanitizer") ||
-    die "compute-sanitizer is not installed"
-  # Tests provoke errors of the CUDA API on purpose, so those are not reported.
-  {
-    printf 'memcheck\n%s\n' "$1"/tests/{arrays,breadth,kernels,ordering}_cuda
-    printf 'racecheck\n%s\n' "$1"/tests/{kernels,ordering}_cuda
-  } >"$1/sanitized.txt"
-  # shellcheck disable=SC2016
-  xargs -d '\n' -n 2 -P "$(job_count)" bash -c '
-    output=$("$0" --tool "$1" --error-exitcode 1 --report-api-errors no "$2" 2>&1) && result=passed
-    [[ ${result:-} ]] || tail -n 40 <<<"$output"
-    echo "$1 ${2##*/}: ${result:-FAILED}"
-    [[ ${result:-} ]]' "$sanitizer" <"$1/sanitized.txt"
-}
-
-gpu_examples() { run_examples "$1" cuda; }
-
-# Needs nanobind, staged or installed, and CuPy or PyTorch.
-gpu_python() {
-  local python status=0
-  python=$(command -v "${DEVARRAY_PYTHON:-python3}") || die "found no Python"
-  CUDACXX=$(find_nvcc) PYTHONPATH=$staged/python${PYTHONPATH:+:$PYTHONPATH} \
-    examples/python/check.sh "$python" "$1/python" -DDEVARRAY_BACKEND=cuda || status=$?
-  ((status != 77)) || die "$python has neither CuPy nor PyTorch; set DEVARRAY_PYTHON"
-  return "$status"
-}
-
-# Needs NumPy and SciPy, and takes CuPy and PyTorch if they are there.
-run_gpu_benchmarks() {
-  local prefix=() size=(--log2-size 28)
-  if [[ -n $runner ]]; then prefix=("$runner") size=(--log2-size 12 --rounds 1 --seconds 0); fi
-  build_benchmarks "$1/bench" cuda
-  "${prefix[@]}" "${DEVARRAY_PYTHON:-python3}" -B benchmarks/suite/run.py gpu "$1/bench/benchmarks" \
-    "${size[@]}" --only "$2"
-}
-
-gpu_bench() { run_gpu_benchmarks "$1" '^(?!sum along)'; }
-gpu_bench_sums() { run_gpu_benchmarks "$1" '^sum along'; }
-
-# Puts the latest result of each step into one file.
+# gpu_report STEPS_FOLDER: the latest result of each step.
 gpu_report() {
   local step
-  echo "devarray on ${runner:+a simulator of }a GPU, $(date -u '+%F %R') UTC"
-  for step in "${gpu_steps[@]}"; do
-    echo "$step: $(cat "$1/$step.result" 2>/dev/null || echo "not run")"
+  printf '# devarray on %s, %s UTC\n\n| step | result |\n| --- | --- |\n' \
+    "${runner:+a simulator of }a GPU" "$(date -u '+%F %R')"
+  for step in $(gpu_steps); do
+    [[ ! -f $1/$step.result ]] || echo "| $step | $(<"$1/$step.result") |"
   done
-  for step in "${gpu_steps[@]}"; do
-    [[ -f $1/$step.log ]] || continue
-    printf '\n==== %s\n' "$step"
-    grep -vE '^\[[ 0-9/%]+\] |^ +Start +[0-9]+:' "$1/$step.log" || true
+  for step in $(gpu_steps); do
+    [[ -s $1/$step.log ]] || continue
+    printf '\n## %s\n\n' "$step"
+    if [[ -f $1/$step.md ]]; then
+      cat "$1/$step.md"
+    else
+      echo '```'
+      { grep -avE '^\[[ 0-9/%]+\] |^ +Start +[0-9]+:' "$1/$step.log" || true; } | cut -c -400 | tail -n 300
+      echo '```'
+    fi
   done
 }
 
-# Runs a step as a process of its own, which `timeout` can end.
+# run_gpu_step FOLDER OUT STEP SECONDS: in a process of its own, which `timeout` can end.
 run_gpu_step() {
-  local folder=$1 step=$2 start=$SECONDS status=0 result
-  [[ $step != build ]] || rm -f "$folder"/*.result "$folder"/*.log
+  local folder=$1 out=$2 step=$3 limit=$4 start=$SECONDS status=0 result pid
+  local files=$1/steps/$3
+  rm -f "$files".*
+  if ((limit < 5)); then
+    echo "NOT RUN, for want of time" >"$files.result"
+    gpu_report "$folder/steps" >"$out/report.md"
+    return 1
+  fi
+  say "$step, for up to $limit s" | tee -a "$out/log.txt"
+  echo "begun, and not finished" >"$files.result"
+  gpu_report "$folder/steps" >"$out/report.md"
+  : >"$files.log"
   # shellcheck disable=SC2016
-  timeout --kill-after=10 "$step_seconds" bash -euo pipefail -c \
-    'for part in common build bench gpu; do source "tools/$part.sh"; done; "gpu_$0" "$1"' \
-    "$step" "$folder" 2>&1 </dev/null | tee "$folder/$step.log" || status=$?
+  step=$step limit=$limit timeout --kill-after=3 "$limit" bash -euo pipefail -c \
+    'for part in tools/*.sh; do source "$part"; done; "gpu_$step" "$0"' "$folder" \
+    >>"$files.log" 2>&1 </dev/null &
+  pid=$!
+  # shellcheck disable=SC2064
+  trap "kill $pid; exit 130" INT TERM
+  # Through a file, since a pipe would wait for any process that outlives the step.
+  tail -n +1 -f -s 0.1 --pid="$pid" "$files.log" |
+    { stdbuf -o0 head -c 1000000 && cat >/dev/null; } | tee -a "$out/log.txt" || true
+  wait "$pid" || status=$?
+  trap - INT TERM
   case $status in
     0) result=passed ;;
+    77) result="skipped ($(tail -n 1 "$files.log"))" status=0 ;;
     124 | 137) result="RAN OUT OF TIME" ;;
     *) result=FAILED ;;
   esac
-  echo "$result after $((SECONDS - start)) s" >"$folder/$step.result"
-  gpu_report "$folder" >"$folder/report.txt"
+  echo "$result after $((SECONDS - start)) s" >"$files.result"
+  [[ $step != bench || ! -f $files.png ]] || cp "$files.png" "$out"
+  gpu_report "$folder/steps" >"$out/report.md"
   return "$status"
 }
 
+# gpu [--out FOLDER] [STEP...], or gpu stage [libraries]
 gpu() {
-  local folder=$builds/gpu step failed=()
-  if [[ $* == stage ]]; then
-    gpu_stage
+  local folder=$builds/gpu out=$builds/gpu/report steps=() failed=() step left limit
+  if [[ ${1:-} == stage ]]; then
+    [[ ${2:-libraries} == libraries ]] || die "usage: ./dev gpu stage [libraries]"
+    gpu_stage "${@:2}"
     return
   fi
-  (($#)) || set -- "${gpu_steps[@]}"
-  for step; do
-    [[ " ${gpu_steps[*]} " == *" $step "* ]] || die "no such step: $step (there are: ${gpu_steps[*]})"
+  while (($#)); do
+    if [[ $1 == --out ]]; then
+      [[ -n ${2:-} ]] || die "--out needs a folder"
+      out=$(cd "$DEVARRAY_CALLER_DIR" && realpath -m -- "$2")
+      shift
+    else
+      [[ " $(gpu_steps | xargs) " == *" $1 "* ]] || die "no such step: $1 (there are: $(gpu_steps | xargs))"
+      [[ $1 == machine || $1 == build ]] || steps+=("$1")
+      step=$1
+    fi
+    shift
   done
-  cuda_can_run || die "these steps need a GPU and nvcc"
-  [[ $1 == build || -f $folder/build.result ]] || die "run './dev gpu build' first"
-  if [[ -d $staged ]]; then
-    export CMAKE_PREFIX_PATH=$staged/usr${CMAKE_PREFIX_PATH:+:$CMAKE_PREFIX_PATH}
-    export LD_LIBRARY_PATH=$staged/usr/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
-  fi
-  mkdir -p "$folder"
-  for step; do run_gpu_step "$folder" "$step" || failed+=("$step"); done
-  say "the report is $folder/report.txt"
-  ((${#failed[@]} == 0)) || die "these steps failed: ${failed[*]}"
+  [[ -n ${step:-} ]] || steps=("${plain_gpu_steps[@]}")
+  kinds=$(needed_kinds "${steps[@]}")
+  ((${#steps[@]})) || [[ $step == machine ]] || kinds=$(needed_kinds "${plain_gpu_steps[@]}")
+  cuda_can_run || die "these steps need a GPU, and nvcc 12.4 or newer"
+  mkdir -p "$folder/steps" "$out"
+  : >"$out/log.txt"
+  export kinds PYTHONUNBUFFERED=1 DEVARRAY_TEST_DATA=$PWD/tests/data
+
+  # A step may use all the time that the later ones do not need.
+  set -- machine build "${steps[@]}"
+  while (($#)); do
+    step=$1
+    shift
+    left=$((${DEVARRAY_GPU_SECONDS:-540} - 5 - SECONDS))
+    limit=$((left - $(reserved_seconds "$@")))
+    ((limit >= $(reserved_seconds "$step"))) || limit=$(reserved_seconds "$step")
+    [[ $step != machine ]] || limit=20
+    run_gpu_step "$folder" "$out" "$step" $((limit < left ? limit : left)) || failed+=("$step")
+  done
+  sed -n '1,/^## /{/^## /!p}' "$out/report.md"
+  say "the report is $out/report.md"
+  ((${#failed[@]} == 0)) || die "these steps did not pass: ${failed[*]}"
 }

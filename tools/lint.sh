@@ -10,6 +10,7 @@ venv=$environments/lint
 collect_files() {
   local file files=("$@")
   cpp_files=() shell_files=() python_files=()
+  (($#)) || have git || install_packages git
   (($#)) || mapfile -t files < <(git ls-files --cached --others --exclude-standard)
   ((${#files[@]})) || die "found no files; outside a git checkout, name them"
   for file in "${files[@]}"; do
@@ -20,7 +21,7 @@ collect_files() {
     while read -r file; do
       case $file in
         *.hpp | *.ipp | *.cpp | *.cu) cpp_files+=("$file") ;;
-        *.sh | dev | .ci/run) shell_files+=("$file") ;;
+        *.sh | dev | .ci/*) shell_files+=("$file") ;;
         *.py) python_files+=("$file") ;;
       esac
     done < <(find "$file" -type f)
@@ -31,7 +32,8 @@ collect_files() {
 # than twice as much and shows nothing new.
 modes_of() {
   case $1 in
-    tests/compile_fail/*) return ;;
+    tests/compile_fail/* | tests/toolchains/* | tests/packaging/settings/parts/*) return ;;
+    tests/packaging/mixed_flags/part.hpp) return ;; # The files that include it name its parts.
     */host/*) echo host && return ;;
     */cuda/* | *thrust* | *.cu) echo cuda ;;
     *)

@@ -4,16 +4,23 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import geometric_mean
 
-from workloads import Workload
-
 OURS = "devarray"
 NATIVE_PEERS = ("xtensor", "Eigen", "OpenMP loop", "CUDA")
 
 
 @dataclass
+class Failure:
+    label: str
+    contender: str
+    cause: str
+
+
+@dataclass
 class Measurement:
-    workload: Workload
-    bytes_moved: int
+    name: str
+    label: str
+    memory_bound: bool
+    bytes_moved: int = 0
     seconds: dict[str, float] = field(default_factory=dict)
     inaccurate: set[str] = field(default_factory=set)
 
@@ -41,7 +48,7 @@ def by_name(measured: list[Measurement]) -> dict[str, list[Measurement]]:
     groups: dict[str, list[Measurement]] = {}
     for each in measured:
         if OURS in each.seconds:
-            groups.setdefault(each.workload.name, []).append(each)
+            groups.setdefault(each.name, []).append(each)
     return groups
 
 
@@ -62,8 +69,10 @@ def table(header: list[str], rows: list[list[str]]) -> str:
 
 
 def summary(measured: list[Measurement]) -> str:
-    copy = next(each for each in measured if each.workload.name == "copy")
-    limit = copy.bytes_moved / min(copy.seconds.values())
+    copies = [
+        each.bandwidth(name) for each in measured if each.name == "copy" for name in each.seconds
+    ]
+    limit = max(copies, default=0)
     rows, means = [], []
     for name, group in by_name(measured).items():
         row = [name, duration(geometric_mean(each.seconds[OURS] for each in group))]
@@ -73,19 +82,20 @@ def summary(measured: list[Measurement]) -> str:
             row.append(f"{spread([ratio for ratio, _ in found], '.2f')} {peers}".strip())
             if found and not native:
                 means.append(geometric_mean(ratio for ratio, _ in found))
-        shares = [each.bandwidth(OURS) / limit for each in group if each.workload.memory_bound]
+        shares = [each.bandwidth(OURS) / limit for each in group if each.memory_bound and limit]
         rows.append([*row, spread(shares, ".0%")])
     header = ["workload", OURS, "× fastest Python peer", "× fastest C++ peer", "of a copy"]
     mean = (
         f"Geometric mean against the Python peers: {geometric_mean(means):.2f}. " if means else ""
     )
-    return f"{table(header, rows)}\n{mean}The copy moves {limit / 1e9:.1f} GB/s.\n"
+    copy = f"The copy moves {limit / 1e9:.1f} GB/s." if limit else ""
+    return f"{table(header, rows)}\n{mean}{copy}\n"
 
 
 def details(measured: list[Measurement]) -> str:
     names = list(dict.fromkeys([OURS, *(name for each in measured for name in each.seconds)]))
     rows = [
-        [f"{each.workload.name} {each.workload.case}".strip()]
+        [each.label]
         + [
             duration(each.seconds[name]) + "*" * (name in each.inaccurate)
             if name in each.seconds
@@ -95,6 +105,14 @@ def details(measured: list[Measurement]) -> str:
         for each in measured
     ]
     return table(["workload", *names], rows) + "\n\\* Outside the tolerance, so not compared.\n"
+
+
+def failed(failures: list[Failure]) -> str:
+    rows = [
+        [each.label, each.contender, " ".join(each.cause.replace("|", " ").split())[:300]]
+        for each in failures
+    ]
+    return f"\n{table(['failed at', 'contender', 'cause'], rows)}" if rows else ""
 
 
 def draw_chart(measured: list[Measurement], title: str, path: Path) -> None:

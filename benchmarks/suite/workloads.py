@@ -1,11 +1,11 @@
 """The workloads: their inputs, and their formulas for any module with NumPy's interface."""
 
+import importlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 import numpy as np
-import scipy.special
 from numpy.typing import NDArray
 
 Array: TypeAlias = NDArray[Any]
@@ -23,6 +23,10 @@ class Workload:
     memory_bound: bool = False
     case: str = ""  # Tells apart the workloads of one name.
     wrong_share: float = 0
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} {self.case}".strip()
 
 
 def workloads(log2_size: int) -> Iterator[Workload]:
@@ -93,7 +97,13 @@ def workloads(log2_size: int) -> Iterator[Workload]:
     yield Workload("add of 100", uniform(100, 100))
 
 
-def formulas(xp: Module, erfc: Function = scipy.special.erfc) -> dict[str, Function]:
+def scipy_erfc(x: Array) -> Array:
+    """Imported here, so that a machine without SciPy loses only the workload that needs it."""
+    y: Array = importlib.import_module("scipy.special").erfc(x)
+    return y
+
+
+def formulas(xp: Module, erfc: Function = scipy_erfc) -> dict[str, Function]:
     """What a user of `xp` would write. With NumPy they also give the expected results."""
 
     def busy_work(x: Array) -> Array:
@@ -153,7 +163,7 @@ def formulas(xp: Module, erfc: Function = scipy.special.erfc) -> dict[str, Funct
         "sum": xp.sum,
         "sum along axis 0": lambda m: m.sum(0),
         "sum along axis 1": lambda m: m.sum(1),
-        "sum((a - b)²)": lambda a, b: ((a - b) ** 2).sum(),
+        "sum((a - b)²)": lambda a, b: xp.sum((a - b) ** 2),  # CuPy fuses the function, not the method.
         "row softmax": softmax,
         "cumsum": lambda a: xp.cumsum(a, 0),
         "sort": xp.sort,

@@ -34,6 +34,10 @@ foreach(backend IN LISTS backends)
   add_trial(${backend} symbols $<TARGET_FILE:binaries_library_${backend}>)
 endforeach()
 
+if(host IN_LIST backends)
+  add_trial(host missing_libraries)
+endif()
+
 # Unoptimised, so that the linker merges every function that has the same name in two files.
 if(host IN_LIST backends)
   foreach(part equipped plain debug)

@@ -2,8 +2,14 @@
 #define CATCH_CONFIG_RUNNER
 #include "catch.hpp"
 
-// Here alone, since a path on every command line would defeat a compiler cache.
-std::string test_data(const std::string& name) { return DEVARRAY_TEST_DATA "/" + name; }
+#include <cstdlib>
+
+// Here alone, since a path on every command line would defeat a compiler cache. The variable serves
+// programs that were built on another machine.
+std::string test_data(const std::string& name) {
+  const char* const moved = std::getenv("DEVARRAY_TEST_DATA");
+  return std::string(moved != nullptr ? moved : DEVARRAY_TEST_DATA) + "/" + name;
+}
 
 int main(int argc, char** argv) {
   Catch::Session session;

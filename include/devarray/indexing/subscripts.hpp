@@ -109,6 +109,16 @@ inline dims broadcast_indices(const dims& earlier, const dims& next) {
   }
 }
 
+// Functions, since CUDA 12.4 cannot expand a pack in a lambda within a generic lambda.
+template <class Given, class Value, class Visit>
+void visit_if_array(Value& value, const Visit& visit) {
+  if constexpr (array_like<Given>) visit(value, std::bool_constant<mask_like<Given>>{});
+}
+template <class... Index, class Values, class Visit, std::size_t... At>
+void visit_arrays(Values& values, const Visit& visit, std::index_sequence<At...> /*all*/) {
+  (visit_if_array<Index>(slot_at<At>(values), visit), ...);
+}
+
 /// Broadcasts and checks the arrays among the subscripts, and makes one index of them.
 template <class... Index>
 index_picks pick_by_indices(const subscript_plan& plan, Index&&... index) {
@@ -116,12 +126,7 @@ index_picks pick_by_indices(const subscript_plan& plan, Index&&... index) {
   slots<decltype(index_values(std::forward<Index>(index)))...> values{
       {index_values(std::forward<Index>(index))}...};
   const auto for_each_index = [&](const auto& visit) {
-    [&]<std::size_t... At>(std::index_sequence<At...> /*all*/) {
-      const auto visit_if_array = [&]<class Given>(auto& value) {
-        if constexpr (array_like<Given>) visit(value, std::bool_constant<mask_like<Given>>{});
-      };
-      (visit_if_array.template operator()<Index>(slot_at<At>(values)), ...);
-    }(std::index_sequence_for<Index...>{});
+    visit_arrays<Index...>(values, visit, std::index_sequence_for<Index...>{});
   };
 
   dims shape;
