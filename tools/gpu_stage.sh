@@ -9,7 +9,7 @@ gpu_options=(-DDEVARRAY_BACKEND=cuda -DDEVARRAY_BUILD_BENCHMARKS=ON -DCMAKE_BUIL
 # What the staged programs were built from, and for.
 fingerprint() {
   echo "$(uname -m) ${runner:+simulator}"
-  find CMakeLists.txt cmake include benchmarks tests -type f \
+  find CMakeLists.txt cmake include src benchmarks tests -type f \
     \( -name '*.[chi]pp' -o -name '*.cu' -o -name '*.cmake' -o -name CMakeLists.txt \) -print0 |
     LC_ALL=C sort -z | xargs -0 sha256sum | sha256sum
 }

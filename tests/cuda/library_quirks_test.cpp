@@ -2,6 +2,7 @@
 // and those libraries, to watch the calls and to play the faults.
 #include <devarray/fft.hpp>
 #include <devarray/graph.hpp>
+#include <devarray/indexing.hpp>
 #include <devarray/linalg.hpp>
 #include <devarray/math.hpp>
 
@@ -13,6 +14,7 @@
 #include <cmath>
 #include <complex>
 #include <numbers>
+#include <span>
 #include <vector>
 
 namespace {
@@ -205,6 +207,14 @@ TEST_CASE("interleaved matrices are a strided batch only before Blackwell", "[in
   int major = 0;
   check(cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, 0), "asking");
   CHECK(strided_products == (major < 10 ? 1 : 0));
+}
+
+TEST_CASE("a selection too long for CUDA 12's CUB goes in pieces") {
+  const bool flags[] = {true, false, true, false, false, false, true, true};
+  const auto mask = da::to_device(std::span(flags));
+  auto chosen = da::empty<std::int64_t>({4});
+  backend::select_values(mask.data(), 8, thrust::counting_iterator<std::int64_t>(0), chosen.data(), 3);
+  CHECK(values(chosen) == longs{0, 2, 6, 7});
 }
 
 TEST_CASE("a stream's device is found without CUDA 12.8", "[probe]") {

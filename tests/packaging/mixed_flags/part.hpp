@@ -41,7 +41,10 @@ bool barriers_and_sorting_work() {
   values.copy_to_host(found);
   if (!std::equal(found.begin(), found.end(), expected.rbegin())) return false;
 
-  da::sort(values).copy_to_host(found);
+  // Long enough for several threads.
+  while (expected.size() < 150000) expected.push_back(expected.back() * 31 % 100003 + 1);
+  found.resize(expected.size());
+  da::sort(da::to_device(expected)).copy_to_host(found);
   std::sort(expected.begin(), expected.end());
   return found == expected;
 }

@@ -1,4 +1,4 @@
-// Built with no optional library, no bounds checks and no sanitizer.
+// Built with no threads, optional library, bounds checks or sanitizer.
 #define PART plain
 #define OTHER_PART equipped
 #include "part.hpp"

@@ -15,7 +15,7 @@ namespace devarray::detail::backend {
 class capture {
  public:
   /// The capture that this thread is making, or null.
-  static inline constinit thread_local capture* current = nullptr;
+  DEVARRAY_PER_PROCESS static inline constinit thread_local capture* current = nullptr;
 
   explicit capture(native_stream stream) : stream_(stream) {
     begin();

@@ -10,6 +10,9 @@
 #include <cub/device/device_reduce.cuh>
 #include <cub/device/device_select.cuh>
 
+#include <algorithm>
+#include <limits>
+
 namespace devarray::detail::backend {
 
 /// CUB first says how much temporary memory it needs, and then runs.
@@ -29,14 +32,31 @@ void count_selected(const bool* flags, int64_t size, Count* count) {
   });
 }
 
+/// Before CUB 2.8, which came with CUDA 12.9, a selection counts its items in an `int`.
+#if CUB_VERSION >= 200800
+using select_size = int64_t;
+#else
+using select_size = int;
+#endif
+
+/// Selects at most `piece` items at a time, and between pieces waits to learn where the next goes.
 template <class Iterator, class T>
-void select_values(const bool* flags, int64_t size, Iterator values, T* out) {
+void select_values(const bool* flags, int64_t size, Iterator values, T* out,
+                   int64_t piece = (std::numeric_limits<select_size>::max() / 2) + 1) {
   const scratch count(sizeof(int64_t));
-  select_by_cub([&](void* temporary, std::size_t& bytes) {
-    return cub::DeviceSelect::Flagged(temporary, bytes, values, flags, out,
-                                      reinterpret_cast<int64_t*>(count.data()), size,
-                                      current_native());
-  });
+  for (int64_t done = 0; done < size; done += piece) {
+    if (done > 0) {
+      int64_t selected = 0;
+      download(&selected, count.data(), sizeof selected, current_native());
+      out += selected;
+    }
+    const auto items = static_cast<select_size>(std::min(piece, size - done));
+    select_by_cub([&](void* temporary, std::size_t& bytes) {
+      return cub::DeviceSelect::Flagged(temporary, bytes, values + done, flags + done, out,
+                                        reinterpret_cast<int64_t*>(count.data()), items,
+                                        current_native());
+    });
+  }
 }
 
 template <class Index>
