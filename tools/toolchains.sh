@@ -47,20 +47,24 @@ compile_with_cuda() {
   read -ra flags <<<"$(pkg-config --cflags cairo mpi-cxx)"
   flags+=(-std=c++20 --extended-lambda --expt-relaxed-constexpr --Werror=cross-execution-space-call
     -diag-suppress=20050 -DOMPI_SKIP_MPICXX -Iinclude -Itests -x cu -o /dev/null)
-  # Its three front ends each refuse code that the others take. No optimiser or assembler runs.
-  "$nvcc" "${flags[@]}" -arch=compute_80 -Xcicc=-O0 -Xcompiler=-fsyntax-only -c tests/toolchains/whole_interface.cpp
+  # Each of nvcc's three front ends refuses code that the others take. No optimiser or assembler runs.
+  "$nvcc" "${flags[@]}" -arch=compute_70 -Xcicc=-O0 -Xcompiler=-fsyntax-only,-Werror -c \
+    tests/toolchains/whole_interface.cpp
   say "CUDA $version compiles the whole interface"
-  [[ $version == 12.[45] ]] || return 0
-  output=$(tests/support/expect_error.sh tests/toolchains/newer_solver.cpp "$nvcc" "${flags[@]}" -ptx) ||
-    die "$output"
+  refused() {
+    output=$(tests/support/expect_error.sh "tests/toolchains/$1.cpp" "$nvcc" "${flags[@]}" "${@:2}") ||
+      die "$output"
+  }
+  refused default_target -E
+  [[ $version != 12.[45] ]] || refused newer_solver -arch=compute_70 -ptx
 }
 
 # toolchain NAME [PROGRAM...]
 toolchain() {
   local name=${1:-} folder=$builds/${1:-} prefix=$environments/${1:-} options targets
   local skipped=thread_sanitized
-  [[ $name =~ ^(g\+\+-[0-9]+|clang(-[0-9]+)?|aarch64|cuda-[0-9]+\.[0-9])$ ]] ||
-    die "name a toolchain: g++-VERSION, clang, clang-VERSION, aarch64 or cuda-VERSION"
+  [[ $name =~ ^(g\+\+-[0-9]+|clang(-[0-9]+)?|aarch64|cuda-12\.[4-9])$ ]] ||
+    die "name a toolchain: g++-VERSION, clang, clang-VERSION, aarch64, or cuda-12.4 to cuda-12.9"
   install_test_packages
   # conda-forge's compilers get this machine's C library, and so its other libraries too.
   local multiarch own_libraries

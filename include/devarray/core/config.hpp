@@ -32,6 +32,10 @@
 #ifdef DEVARRAY_PRECOMPILED
 #define DEVARRAY_INLINE
 #define DEVARRAY_BODIES 0
+#elif defined(__CUDACC_VER_MAJOR__) && __CUDACC_VER_MAJOR__ < 13
+// This nvcc marks the declarations inline too, after which g++ warns of each `noinline`.
+#define DEVARRAY_INLINE inline
+#define DEVARRAY_BODIES 1
 #else
 // Inlining these into every caller would cost compile time and gain nothing.
 #define DEVARRAY_INLINE [[gnu::noinline]] inline

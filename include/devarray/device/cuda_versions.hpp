@@ -7,6 +7,17 @@
 #error "devarray needs CUDA 12.4 or newer: install it, or use the host back end"
 #endif
 
+// CUDA 12's default target is compute capability 5.2. The list begins with the lowest target.
+#ifdef __CUDA_ARCH_LIST__
+#define DEVARRAY_FIRST(first, ...) first
+#define DEVARRAY_LOWEST(...) DEVARRAY_FIRST(__VA_ARGS__, 0)
+#if CUDART_VERSION >= 12040 && DEVARRAY_LOWEST(__CUDA_ARCH_LIST__) < 700
+#error "devarray needs compute capability 7.0 or higher: give nvcc -arch=native or -arch=sm_75"
+#endif
+#undef DEVARRAY_LOWEST
+#undef DEVARRAY_FIRST
+#endif
+
 namespace devarray::detail::device {
 
 /// Finds a stream's device by trying them in turn, from the active one: a stream takes the events

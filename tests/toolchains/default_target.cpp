@@ -1,0 +1,2 @@
+// error: -arch=native
+#include <devarray/array.hpp>
