@@ -1,8 +1,8 @@
 // What NVIDIA's libraries do on some GPUs and releases. The functions here stand between devarray
 // and those libraries, to watch the calls and to play the faults.
+#include <devarray/backend/cuda/select.hpp>
 #include <devarray/fft.hpp>
 #include <devarray/graph.hpp>
-#include <devarray/indexing.hpp>
 #include <devarray/linalg.hpp>
 #include <devarray/math.hpp>
 

@@ -17,5 +17,5 @@ echo "$output"
 
 first_error=$(grep -m 1 -oE ': (fatal |catastrophic )?error( #[0-9]+(-D)?)?: .*' <<<"$output")
 [[ $first_error == *"$expected"* ]] || fail "the first error does not say: $expected"
-lines=$(wc -l <<<"$output")
+lines=$(grep -cvE '^ +from .*[,:]$' <<<"$output") # Without the chain of includes.
 ((lines <= max_lines)) || fail "$lines lines of output, and $max_lines are allowed"
