@@ -10,10 +10,8 @@ add_contender(devarray_${chosen_backend} devarray_jobs.cpp)
 devarray_target(devarray_${chosen_backend}_jobs)
 
 if(chosen_backend STREQUAL "cuda")
-  add_library(cuda_jobs MODULE suite/cuda_jobs.cu)
-  devarray_list_program(bench cuda_jobs)
-  target_compile_options(cuda_jobs PRIVATE -std=c++20)
-  set_target_properties(cuda_jobs PROPERTIES CUDA_VISIBILITY_PRESET hidden)
+  add_contender(cuda cuda_jobs.cu)
+  devarray_target(cuda_jobs)  # For its flags alone.
   return()
 endif()
 
