@@ -92,7 +92,7 @@ function(devarray_add_test backend name label)
 endfunction()
 
 function(devarray_skip_test backend name label reason)
-  devarray_add_test(${backend} ${name} ${label} sh -c "echo '${reason}' && exit 77")
+  devarray_add_test(${backend} ${name} "${label}" sh -c "echo '${reason}' && exit 77")
 endfunction()
 
 # The same as devarray_add_test, for a command that uses the device.
@@ -101,7 +101,7 @@ function(devarray_add_run backend name label)
   if(backend STREQUAL "cuda")
     set(runner ${DEVARRAY_CUDA_RUNNER})
   endif()
-  devarray_add_test(${backend} ${name} ${label} ${runner} ${ARGN})
+  devarray_add_test(${backend} ${name} "${label}" ${runner} ${ARGN})
 endfunction()
 
 # Sets `result` to the words that start a program on so many MPI ranks.
@@ -111,6 +111,6 @@ endfunction()
 
 # The same as devarray_add_run, for MPI. A simulator gets two GPUs, for the ranks to choose from.
 function(devarray_add_mpi_run backend name label)
-  devarray_add_run(${backend} ${name} ${label} ${ARGN})
+  devarray_add_run(${backend} ${name} "${label}" ${ARGN})
   set_property(TEST ${backend}/${name} APPEND PROPERTY ENVIRONMENT CUDASIM_DEVICES=2 OMP_NUM_THREADS=1)
 endfunction()

@@ -140,8 +140,9 @@ TEST_CASE("an exported tensor describes the view, and keeps its memory") {
 TEST_CASE("a reversed view is shared only with a consumer that takes negative strides") {
   auto a = da::arange(3.);
   const da::slice backwards(_, _, -1);
-  CHECK(message_of<da::value_error>([&] { da::from_dlpack<double>(da::to_dlpack(a(backwards))); })
-            .starts_with("to_dlpack: PyTorch aborts on negative strides such as (-1,)"));
+  CHECK(message_of<da::value_error>([&] {
+          da::from_dlpack<double>(da::to_dlpack(a(backwards)));
+        }).starts_with("to_dlpack: PyTorch aborts on negative strides such as (-1,)"));
   auto shared = da::from_dlpack<double>(
       da::to_dlpack(a(backwards), da::current_stream(), {.negative_strides = true}));
   shared(0) += 10.;

@@ -137,7 +137,7 @@ run_benchmarks() {
 # 2^26 floats are five times the largest L2 cache, and NumPy still checks them in a second or two.
 gpu_bench() { run_benchmarks "$1" 26 --without 'PyTorch compiled' --only '^(?!sum along)|\(2\^(3|13|23),'; }
 gpu_bench_compiled() {
-  run_benchmarks "$1" 26 --without CuPy --without PyTorch --without CUDA \
+  run_benchmarks "$1" 26 --without CuPy --without PyTorch \
     --only 'busy|a \* b|Black|a - b|distances broadcast|stencil|m\.T|softmax'
 }
 gpu_bench_sums() { run_benchmarks "$1" 26 --without 'PyTorch compiled' --only '^sum along'; }

@@ -88,7 +88,13 @@ def main() -> int:
     metrics = ",".join([TIME, READ, WRITTEN, *COLUMNS.values()])
     profiler = [options.ncu, "--clock-control", "none", "--print-kernel-base", "function"]
     profiler += ["--csv", "--page", "raw", "--metrics", metrics, "--log-file", str(log)]
-    program = [sys.executable, "-B", __file__, str(options.folder), f"--log2-size={options.log2_size}"]
+    program = [
+        sys.executable,
+        "-B",
+        __file__,
+        str(options.folder),
+        f"--log2-size={options.log2_size}",
+    ]
     status = subprocess.run(profiler + program, check=False).returncode
     text = log.read_text(encoding="utf-8") if log.exists() else ""
     try:

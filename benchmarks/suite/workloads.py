@@ -163,7 +163,9 @@ def formulas(xp: Module, erfc: Function = scipy_erfc) -> dict[str, Function]:
         "sum": xp.sum,
         "sum along axis 0": lambda m: m.sum(0),
         "sum along axis 1": lambda m: m.sum(1),
-        "sum((a - b)²)": lambda a, b: xp.sum((a - b) ** 2),  # CuPy fuses the function, not the method.
+        "sum((a - b)²)": lambda a, b: xp.sum(
+            (a - b) ** 2
+        ),  # CuPy fuses the function, not the method.
         "row softmax": softmax,
         "cumsum": lambda a: xp.cumsum(a, 0),
         "sort": xp.sort,

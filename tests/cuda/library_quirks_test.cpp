@@ -110,7 +110,8 @@ TEST_CASE("a first FFT of a large prime length is planned outside the graph's ca
     CHECK(calls_under_capture == 0);
     for (const double height : {1., 2.}) {
       step.launch();
-      const auto expected = std::polar(height, -10 * std::numbers::pi / static_cast<double>(length));
+      const auto expected =
+          std::polar(height, -10 * std::numbers::pi / static_cast<double>(length));
       CHECK(std::abs(values(spectrum)[5] - expected) < 1e-13);
     }
   }
@@ -193,7 +194,8 @@ TEST_CASE("a complex eigenvalue with no partner reads no column but its own") {
   for (const double imaginary : {1e-320, -1e-320}) {
     const da::complex<double> value(0, imaginary);
     da::complex<double> vector;
-    da::detail::unpack_eigenvectors<double>{{packed + 1, 1, 1, 1}, &value, {&vector, 1, 1, 1}}(0, 0, 0);
+    da::detail::unpack_eigenvectors<double>{{packed + 1, 1, 1, 1}, &value, {&vector, 1, 1, 1}}(0, 0,
+                                                                                               0);
     CHECK(vector == da::complex<double>(3));
   }
 }
@@ -213,7 +215,8 @@ TEST_CASE("a selection too long for CUDA 12's CUB goes in pieces") {
   const bool flags[] = {true, false, true, false, false, false, true, true};
   const auto mask = da::to_device(std::span(flags));
   auto chosen = da::empty<std::int64_t>({4});
-  backend::select_values(mask.data(), 8, thrust::counting_iterator<std::int64_t>(0), chosen.data(), 3);
+  backend::select_values(mask.data(), 8, thrust::counting_iterator<std::int64_t>(0), chosen.data(),
+                         3);
   CHECK(values(chosen) == longs{0, 2, 6, 7});
 }
 

@@ -142,7 +142,7 @@ struct dlpack_options {
 /// `DLManagedTensorVersioned`, which can say that it is read-only.
 template <class Tensor = DLManagedTensor, detail::array_like X>
 [[nodiscard]] Tensor* to_dlpack(X&& x, const stream& consumer = current_stream(),
- dlpack_options options = {}) {
+                                dlpack_options options = {}) {
   using T = detail::value_type_t<X>;
   static_assert(detail::numeric<T>, "DLPack holds only numbers");
   if constexpr (detail::require_dlpack<Tensor>()) {

@@ -13,7 +13,8 @@ inline bool is_safe_stride(const gemm_factor& factor) {
   const int64_t lines = factor.is_row_major() ? factor.rows : factor.columns;
   if (factor.batch_strides[0] >= lines * factor.leading_dimension()) return true;
   int major = 0;
-  check(cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, active_device()), "matmul");
+  check(cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, active_device()),
+        "matmul");
   return factor.batch_strides[0] > 0 && major < 10;
 }
 
@@ -28,7 +29,8 @@ template <class T>
 bool takes_batch(const gemm_plan& plan, const T* a, const T* b) {
   if (is_strided_batch(plan) || !(is_16_bit_float<T> || plan.tf32)) return true;
   auto bits = reinterpret_cast<std::uintptr_t>(a) | reinterpret_cast<std::uintptr_t>(b);
-  for (const dims& strides : {plan.a.batch_strides, plan.b.batch_strides, dims{plan.m() * plan.n()}}) {
+  for (const dims& strides :
+       {plan.a.batch_strides, plan.b.batch_strides, dims{plan.m() * plan.n()}}) {
     for (const int64_t stride : strides) bits |= static_cast<std::uintptr_t>(stride) * sizeof(T);
   }
   return bits % 16 == 0;

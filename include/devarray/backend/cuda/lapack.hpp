@@ -153,7 +153,8 @@ struct lapack {
 #ifdef DEVARRAY_NEWER_EIGENSOLVERS
     if (is_batched(a)) return eigh_batched(solver, a.count, status, arguments);
 #endif
-    with_workspace(solver, a.count, cusolverDnXsyevd_bufferSize, cusolverDnXsyevd, status, arguments);
+    with_workspace(solver, a.count, cusolverDnXsyevd_bufferSize, cusolverDnXsyevd, status,
+                   arguments);
   }
 
   /// cuSOLVER has no batched form of this.

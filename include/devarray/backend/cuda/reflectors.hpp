@@ -20,7 +20,8 @@ struct reflect_columns {
     T scaled{};
     if (scale != nullptr && row >= step) scaled = row == step ? *scale : *scale * q(0, row, step);
     T& element = q(0, row, column);
-    element = column == step ? T(row == step ? 1 : 0) - scaled : element - (scaled * projections[offset]);
+    element =
+        column == step ? T(row == step ? 1 : 0) - scaled : element - (scaled * projections[offset]);
   }
 };
 
@@ -44,9 +45,9 @@ void expand_reflectors(const column_major<T>& q, const T* scales, int64_t count)
     if (const int64_t later = q.columns - step - 1; step < count && later > 0) {
       // Row `step` of the later columns is still zero, so the reflector's implied 1 adds nothing.
       const T* const below = q.data + (step * q.rows) + step + 1;
-      check(cublasGemmEx_64(blas, CUBLAS_OP_C, CUBLAS_OP_N, 1, later, q.rows - step - 1, &one, below,
-                            type, q.rows, below + q.rows, type, q.rows, &zero, projections, type, 1,
-                            compute, CUBLAS_GEMM_DEFAULT),
+      check(cublasGemmEx_64(blas, CUBLAS_OP_C, CUBLAS_OP_N, 1, later, q.rows - step - 1, &one,
+                            below, type, q.rows, below + q.rows, type, q.rows, &zero, projections,
+                            type, 1, compute, CUBLAS_GEMM_DEFAULT),
             "qr");
       count_launch();
       reflect(step + 1, later);
