@@ -7,7 +7,7 @@ machine         5
 build           60
 trials          10  trial_library trial
 tests           60  unit
-bench           110 bench
+bench           150 bench
 profile         30  bench
 memcheck        25  unit
 bench_compiled  0   bench
@@ -20,7 +20,6 @@ all_tests       200 everything
 memcheck_long   100 unit
 racecheck       100 unit'
 plain_gpu_steps=(trials tests bench profile memcheck bench_compiled)
-python=${DEVARRAY_PYTHON:-python3}
 
 gpu_steps() { awk 'NF { print $1 }' <<<"$gpu_table"; }
 reserved_seconds() { awk -v steps=" $* " 'NF && index(steps, " " $1 " ") { sum += $2 } END { print sum + 0 }' <<<"$gpu_table"; }
@@ -66,7 +65,7 @@ run_gpu_step() {
   gpu_report "$folder/steps" >"$out/report.md"
   : >"$files.log"
   # shellcheck disable=SC2016
-  step=$step limit=$limit timeout --kill-after=3 "$limit" bash -euo pipefail -c \
+  env "step=$step" "limit=$limit" timeout --kill-after=3 "$limit" bash -euo pipefail -c \
     'for part in tools/*.sh; do source "$part"; done; "gpu_$step" "$0"' "$folder" \
     >>"$files.log" 2>&1 </dev/null &
   pid=$!
@@ -91,7 +90,7 @@ run_gpu_step() {
 
 # gpu [--out FOLDER] [STEP...], or gpu stage [libraries]
 gpu() {
-  local folder=$builds/gpu out=$builds/gpu/report steps=() failed=() step left limit
+  local folder=$builds/gpu out=$builds/gpu/report steps=() failed=() step left limit least
   if [[ ${1:-} == stage ]]; then
     [[ ${2:-libraries} == libraries ]] || die "usage: ./dev gpu stage [libraries]"
     gpu_stage "${@:2}"
@@ -124,7 +123,7 @@ gpu() {
     shift
     left=$((${DEVARRAY_GPU_SECONDS:-540} - 5 - SECONDS))
     limit=$((left - $(reserved_seconds "$@")))
-    ((limit >= $(reserved_seconds "$step"))) || limit=$(reserved_seconds "$step")
+    for least in 20 "$(reserved_seconds "$step")"; do ((limit >= least)) || limit=$least; done
     [[ $step != machine ]] || limit=20
     run_gpu_step "$folder" "$out" "$step" $((limit < left ? limit : left)) || failed+=("$step")
   done

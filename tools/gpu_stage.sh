@@ -101,7 +101,7 @@ borrow_cuda_libraries() {
     if file=$(find -L "$toolkit"/{lib64,lib} -maxdepth 1 -name "lib$name.so.*" 2>/dev/null |
       grep -m 1 -E '\.so\.[0-9]+$') || [[ -n $file ]]; then
       own_library "${file##*/}" >/dev/null || ln -sf "$file" "$prefix/run"
-    elif [[ -n $wheels && -z $(g++ -print-file-name="lib$name.so" | grep /) ]]; then
+    elif [[ -n $wheels && $(g++ -print-file-name="lib$name.so") != */* ]]; then
       for file in "$wheels"/*/lib/"lib$name".so.*; do
         [[ -e $file ]] || continue
         ln -sf "$file" "$prefix/run"

@@ -1,6 +1,8 @@
 # The steps of ./dev gpu. Each runs in a process of its own, and takes the build's folder.
 # shellcheck shell=bash disable=SC2154  # build.sh sets runner, and gpu.sh the rest.
 
+python=${DEVARRAY_PYTHON:-python3}
+
 # Ends a step that cannot run here.
 skip() {
   echo "$*"

@@ -92,7 +92,7 @@ toolchain() {
       skipped=sanitized # The sanitizers cannot lay out their memory under qemu.
       options=(-DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64
         -DCMAKE_CXX_COMPILER=aarch64-linux-gnu-g++ "-DCMAKE_SYSROOT=$prefix"
-        -DCMAKE_FIND_ROOT_PATH_MODE_{INCLUDE,LIBRARY,PACKAGE}=ONLY
+        -DCMAKE_FIND_ROOT_PATH_MODE_{INCLUDE,LIBRARY,PACKAGE}"=ONLY"
         "-DCMAKE_CROSSCOMPILING_EMULATOR=qemu-aarch64;-L;$prefix")
       ;;
   esac

@@ -87,7 +87,8 @@ def main() -> int:
     log.unlink(missing_ok=True)
     metrics = ",".join([TIME, READ, WRITTEN, *COLUMNS.values()])
     profiler = [options.ncu, "--clock-control", "none", "--print-kernel-base", "function"]
-    profiler += ["--csv", "--page", "raw", "--metrics", metrics, "--log-file", str(log)]
+    profiler += ["--csv", "--page", "raw", "--print-units", "base"]
+    profiler += ["--metrics", metrics, "--log-file", str(log)]
     program = [
         sys.executable,
         "-B",
