@@ -1,11 +1,19 @@
 // FFTs on the host, one axis at a time: straight on FFTW, or in pieces that stay in the cache.
 #pragma once
 
-#include <devarray/backend/host/fft_columns.hpp>
-#include <devarray/backend/host/fft_direct.hpp>
-#include <devarray/backend/host/fft_long.hpp>
+#include <devarray/backend/host/fft_method.hpp>
+#include <devarray/device/counters.hpp>
+#include <devarray/device/threads.hpp>
+#include <devarray/plan/fft_problem.hpp>
 
+#include <cstddef>
 #include <memory>
+
+#if __has_include(<fftw3.h>)
+#define DEVARRAY_HAS_FFT true
+#else
+#define DEVARRAY_HAS_FFT false
+#endif
 
 namespace devarray::detail::backend {
 
@@ -26,21 +34,11 @@ class fft_plan {
   }
 
   template <class In, class Out>
-  [[gnu::cold]] static std::unique_ptr<fft_plan> make(const fft_problem& problem, std::byte* input,
-                                                      std::byte* output) {
-    const column_routines routines{fftw_calls_for<In, Out>(), gather_columns<In>,
-                                   scatter_columns<Out>};
-    auto plan = std::make_unique<fft_plan>();
-    if (column_fft::suits(problem)) {
-      plan->method_ = std::make_unique<column_fft>(problem, routines);
-    } else if constexpr (std::is_same_v<In, Out>) {
-      if (long_fft::suits(problem)) {
-        plan->method_ = std::make_unique<long_fft>(problem, routines, &root_powers::twiddle<In>);
-      }
-    }
-    if (!plan->method_)
-      plan->method_ = std::make_unique<direct_fft>(problem, routines.fftw, input, output);
-    return plan;
+  static std::unique_ptr<fft_plan> make(const fft_problem& problem, std::byte* input,
+                                        std::byte* output) {
+    static_assert(DEVARRAY_HAS_FFT || never<In>,
+                  "FFTs on the host need fftw3.h: install libfftw3-dev");
+    return planned<In, Out>(problem, input, output);
   }
 
   void execute(std::byte* input, std::byte* output) const {
@@ -49,7 +47,15 @@ class fft_plan {
   }
 
  private:
+  template <class In, class Out>
+  static std::unique_ptr<fft_plan> planned(const fft_problem& problem, std::byte* input,
+                                           std::byte* output);
+
   std::unique_ptr<fft_method> method_;
 };
 
 }  // namespace devarray::detail::backend
+
+#if DEVARRAY_HOST_BODIES && DEVARRAY_HAS_FFT
+#include <devarray/backend/host/fft.ipp>
+#endif

@@ -9,9 +9,6 @@
 
 namespace devarray::detail::backend {
 
-/// Below this many elements a transform stays in one core's cache, and on one thread.
-inline constexpr int64_t small_fft = int64_t{1} << 15;
-
 /// The columns of a tile fill whole cache lines of each row of the array.
 constexpr int64_t fft_tile_width(int64_t real_size) { return 128 / real_size; }
 

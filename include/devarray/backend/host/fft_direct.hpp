@@ -1,6 +1,7 @@
 // An FFT along one axis that FFTW does where the data lie.
 #pragma once
 
+#include <devarray/backend/host/fft_method.hpp>
 #include <devarray/backend/host/fftw.hpp>
 #include <devarray/core/layout.hpp>
 #include <devarray/core/system.hpp>
@@ -9,17 +10,6 @@
 #include <cstddef>
 
 namespace devarray::detail::backend {
-
-/// One of the host's ways to carry out a problem.
-class fft_method {
- public:
-  fft_method() = default;
-  fft_method(const fft_method&) = delete;
-  fft_method& operator=(const fft_method&) = delete;
-  virtual ~fft_method() = default;
-
-  virtual void execute(std::byte* input, std::byte* output) const = 0;
-};
 
 /// Memory for the input or the output of a problem, for work that must not touch the user's.
 class fft_buffer {

@@ -4,11 +4,9 @@
 #include <devarray/plan/fft_problem.hpp>
 #include <devarray/scalar/dtype.hpp>
 
-#include <mutex>
-
-#if __has_include(<fftw3.h>)
 #include <fftw3.h>
-#endif
+
+#include <mutex>
 
 namespace devarray::detail::backend {
 
@@ -18,8 +16,6 @@ struct fftw_calls {
   void (*execute)(void* plan, void* input, void* output);
   void (*destroy)(void* plan);
 };
-
-#if __has_include(<fftw3.h>)
 
 template <class Real>
 struct fftw_api;
@@ -147,15 +143,5 @@ fftw_calls fftw_calls_for() {
   using typed = typed_fftw_calls<In, Out>;
   return {typed::plan, typed::execute, typed::destroy};
 }
-
-#else
-
-template <class In, class Out>
-fftw_calls fftw_calls_for() {
-  static_assert(never<In>, "FFTs on the host need fftw3.h: install libfftw3-dev");
-  return {};
-}
-
-#endif
 
 }  // namespace devarray::detail::backend
