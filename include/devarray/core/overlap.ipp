@@ -19,7 +19,7 @@ class bounded_sum {
       place->limit += limit;
       return;
     }
-    std::copy_backward(place, end(), end() + 1);
+    for (term* moved = end(); moved != place; --moved) *moved = moved[-1];
     *place = {step, limit};
     ++count_;
   }

@@ -5,10 +5,12 @@
 
 #include <array>
 
+#include <algorithm>
+
 namespace devarray::detail {
 
 DEVARRAY_INLINE gemm_factor factor_of(layout of, const dims& batch) {
-  const int first = of.rank() - 2;
+  const int first = std::max(of.rank(), 2) - 2;  // Shows g++ that it is not negative.
   gemm_factor factor{
       of.shape[first], of.shape[first + 1], of.strides[first], of.strides[first + 1], {}};
   of.shape = at_axes(of.shape, all_axes(first));
