@@ -38,6 +38,15 @@ if(host IN_LIST backends)
   add_trial(host missing_libraries)
 endif()
 
+# This release guesses the targets of virtual calls, and so can need libraries that nothing calls.
+if(host IN_LIST backends AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 16)
+  add_executable(npy_only_host ../toolchains/npy_only.cpp)
+  target_link_libraries(npy_only_host PRIVATE devarray::headers)
+  target_compile_options(npy_only_host PRIVATE -O2)
+  devarray_list_program(unit npy_only_host)
+  devarray_add_run(host packaging/npy_only "packaging;npy_only_host" $<TARGET_FILE:npy_only_host>)
+endif()
+
 # Unoptimised, so that the linker merges every function that has the same name in two files.
 if(host IN_LIST backends)
   foreach(part equipped plain debug)
