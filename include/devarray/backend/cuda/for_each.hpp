@@ -25,7 +25,7 @@ struct index_walk {
   int64_t step[Rank];
 
   index_walk(const dims& shape, int64_t stride) {
-    std::copy_n(shape.begin(), Rank, extent);
+    for (std::size_t axis = 0; axis < Rank; ++axis) extent[axis] = shape[axis];
     for (std::size_t axis = Rank - 1; axis > 0; --axis) {
       step[axis] = stride % extent[axis];
       stride /= extent[axis];

@@ -69,7 +69,7 @@ void for_each(const dims& shape, const Function& function, const Parameters&... 
     function(parameters...);
   } else {
     std::array<int64_t, sizeof...(Index)> extents{};
-    std::copy_n(shape.begin(), extents.size(), extents.begin());
+    for (std::size_t axis = 0; axis < extents.size(); ++axis) extents[axis] = shape[axis];
     const auto run = [&](int64_t begin, int64_t end) {
       run_user_loop(index_loop<Function, Index...>{function, extents, begin, end}, parameters...);
     };
