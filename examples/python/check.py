@@ -73,6 +73,6 @@ class Smoothing(unittest.TestCase):
 
 if __name__ == "__main__":
     if not LIBRARIES:
-        print(f"skipped: this Python has none of {NAMES}")
+        print(f"this Python has none of {NAMES}")
         sys.exit(SKIPPED)
     unittest.main()

@@ -2,7 +2,7 @@
 // compensated sums lose their compensation, and the linker may give such code to other files too.
 #pragma once
 
-#if defined(__FAST_MATH__)
+#ifdef __FAST_MATH__
 #error "devarray needs exact arithmetic: remove -ffast-math, and use -O3 in place of -Ofast"
 #elif defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__
 #error "devarray needs NaN and infinity: remove -ffinite-math-only, -ffast-math or -Ofast"
