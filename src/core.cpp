@@ -39,6 +39,7 @@
 #else
 #include <devarray/backend/host/capture.ipp>
 #include <devarray/backend/host/map.ipp>
+#include <devarray/backend/host/philox_blocks.ipp>
 #include <devarray/backend/host/reduce.ipp>
 #include <devarray/backend/host/scan.ipp>
 #include <devarray/device/host.ipp>

@@ -3,12 +3,10 @@
 #include <devarray/random.hpp>
 
 #include "support/conformance.hpp"
+#include "support/samples.hpp"
 
-#include <cstring>
 #include <functional>
 #include <map>
-#include <numbers>
-#include <numeric>
 #include <optional>
 #include <set>
 
@@ -19,48 +17,6 @@ using std::uint32_t;
 using std::uint64_t;
 
 namespace {
-
-constexpr int64_t sample_size = 20'000;
-
-/// Whether Pearson's statistic is within about 4.5 deviations, on either side. Cells that expect
-/// fewer than ten are merged with the next.
-bool fits(const doubles& counts, const doubles& probabilities) {
-  const double total = std::accumulate(counts.begin(), counts.end(), 0.0);
-  double statistic = 0, freedom = -1, found = 0, expected = 0, left = total;
-  for (std::size_t i = 0; i < counts.size(); ++i) {
-    found += counts[i];
-    expected += total * probabilities[i];
-    if (i + 1 < counts.size() && (expected < 10 || left - expected < 10)) continue;
-    statistic += (found - expected) * (found - expected) / expected;
-    ++freedom;
-    left -= expected;
-    found = expected = 0;
-  }
-  const double variance = 2 / (9 * freedom);  // Wilson and Hilferty's approximation.
-  return std::abs(std::cbrt(statistic / freedom) - 1 + variance) < 4.5 * std::sqrt(variance);
-}
-
-/// Whether `place(value)` is uniform in [0, 1).
-template <class Values, class Place>
-bool is_uniform(const Values& sample, const Place& place, std::size_t cells = 50) {
-  doubles counts(cells);
-  for (const auto value : sample)
-    ++counts.at(static_cast<std::size_t>(place(value) * double(cells)));
-  return fits(counts, doubles(cells, 1 / double(cells)));
-}
-
-double normal_cdf(double z) { return std::erfc(-z / std::numbers::sqrt2) / 2; }
-
-template <class T>
-uint64_t digest(const da::device_array<T>& x) {
-  uint64_t hash = 0;
-  for (const T value : x.copy_to_host()) {
-    uint64_t bits = 0;
-    std::memcpy(&bits, &value, sizeof value);
-    hash = (hash * 0x100000001b3U) + bits;
-  }
-  return hash;
-}
 
 template <class Real>
 auto normal_of(const view<da::detail::bits_t<Real>>& bits) {
@@ -189,6 +145,19 @@ TEST_CASE("values do not depend on how a draw is cut into calls") {
   check([](generator& g, int n) { return g.standard_normal<float>(n); });
   check([](generator& g, int n) { return g.poisson(20.0, n); });
   check([](generator& g, int n) { return g.integers(0, (1LL << 31) + 1, n); });
+}
+
+TEST_CASE("a long draw has the same values wherever in a Philox block it starts") {
+  const floats singles = values(generator(3).random<float>(5008));
+  const doubles wide = values(generator(3).random(2508));
+  for (std::size_t skipped = 1; skipped < 8; ++skipped) {
+    generator g(3);
+    g.random<float>(skipped);
+    CHECK(values(g.random<float>(5000)) == floats(&singles[skipped], &singles[skipped + 5000]));
+    g = generator(3);
+    g.random(skipped);
+    CHECK(values(g.random(2500)) == doubles(&wide[skipped], &wide[skipped + 2500]));
+  }
 }
 
 TEST_CASE("any window of a draw can be made alone") {

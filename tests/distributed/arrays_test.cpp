@@ -61,6 +61,8 @@ TEST_CASE("random numbers do not depend on the ranks") {
   check_rows(split.uniform(2, 3, {5}), whole.uniform(2, 3, {5}));
   check_rows(split.exponential(2, {5}), whole.exponential(2, {5}));
   check_rows(split.poisson(40, {9}), whole.poisson(40, {9}));
+  check_rows(split.gamma(0.5, 2, {40}), whole.gamma(0.5, 2, {40}));
+  check_rows(split.binomial(90, 0.4, {9}), whole.binomial(90, 0.4, {9}));
 
   // A draw is collective, so a graph refuses it. The generator stays where it was.
   CHECK_THROWS_AS(da::graph([&] { split.random<float>({5}); }), da::launch_error);

@@ -54,6 +54,56 @@ class generator {
                 [&](auto& from, const dims& n) { return from.template exponential<T>(scale, n); });
   }
 
+  /// The exponential of a normal number, which has the `mean` and the standard deviation `sigma`.
+  template <class T = double, detail::real_scalar Mean, detail::real_scalar Sigma>
+  array<T> lognormal(Mean mean, Sigma sigma, const dims& size) {
+    return draw("lognormal", size, [&](auto& from, const dims& n) {
+      return from.template lognormal<T>(mean, sigma, n);
+    });
+  }
+
+  /// Laplace's double exponential, about `loc`, with the mean distance `scale`.
+  template <class T = double, detail::real_scalar Loc, detail::real_scalar Scale>
+  array<T> laplace(Loc loc, Scale scale, const dims& size) {
+    return draw("laplace", size,
+                [&](auto& from, const dims& n) { return from.template laplace<T>(loc, scale, n); });
+  }
+
+  /// Gamma, with the mean `shape` × `scale`.
+  template <class T = double, detail::real_scalar Shape, detail::real_scalar Scale>
+  array<T> gamma(Shape shape, Scale scale, const dims& size) {
+    return draw("gamma", size,
+                [&](auto& from, const dims& n) { return from.template gamma<T>(shape, scale, n); });
+  }
+
+  /// Beta, from 0 to 1, with the mean a / (a + b).
+  template <class T = double, detail::real_scalar A, detail::real_scalar B>
+  array<T> beta(A a, B b, const dims& size) {
+    return draw("beta", size,
+                [&](auto& from, const dims& n) { return from.template beta<T>(a, b, n); });
+  }
+
+  /// Chi-squared, with `df` degrees of freedom.
+  template <class T = double, detail::real_scalar Freedom>
+  array<T> chisquare(Freedom df, const dims& size) {
+    return draw("chisquare", size,
+                [&](auto& from, const dims& n) { return from.template chisquare<T>(df, n); });
+  }
+
+  /// Student's t, with `df` degrees of freedom.
+  template <class T = double, detail::real_scalar Freedom>
+  array<T> standard_t(Freedom df, const dims& size) {
+    return draw("standard_t", size,
+                [&](auto& from, const dims& n) { return from.template standard_t<T>(df, n); });
+  }
+
+  /// The successes in `trials`, each with the probability `p`.
+  template <std::integral Trials, detail::real_scalar Chance>
+  array<int64_t> binomial(Trials trials, Chance p, const dims& size) {
+    return draw("binomial", size,
+                [&](auto& from, const dims& n) { return from.binomial(trials, p, n); });
+  }
+
   /// Poisson counts, with the mean `lam`.
   template <detail::real_scalar Mean>
   array<int64_t> poisson(Mean lam, const dims& size) {

@@ -1,30 +1,52 @@
 // Bounded integers and Poisson counts.
 #pragma once
 
-#include <devarray/random/exact_math.hpp>
 #include <devarray/random/fill.hpp>
+#include <devarray/scalar/unfused.hpp>
 
 namespace devarray::detail {
 
 /// Lemire's method (2019): the high part of bits × count, less the few products that would bias it.
 /// The bounds come modulo 2^64, and a count that wraps to 0 is the whole range of `Bits`.
 template <class T, class Bits>
+struct integer_range {
+  static constexpr int64_t cost = 2;
+
+  uint64_t low;
+  Bits count;
+
+  DEVARRAY_FN integer_range(uint64_t from, uint64_t to, bool endpoint)
+      : low(from), count(static_cast<Bits>(to - from + (endpoint ? 1 : 0))) {}
+
+  DEVARRAY_FN T operator()(Bits bits) const {
+    return static_cast<T>(low + multiply_high(bits, count) + (count == 0 ? bits : 0));
+  }
+};
+
+/// The filter that leaves each of `count` integers the same number of bit patterns.
+template <class Bits>
+struct unbiased_bits {
+  Bits count;
+  Bits surplus;
+
+  DEVARRAY_FN explicit unbiased_bits(Bits integers)
+      : count(integers), surplus(integers == 0 ? 0 : (0 - integers) % integers) {}
+
+  DEVARRAY_FN bool rejects(Bits bits) const { return bits * count < surplus; }
+};
+
+/// The same where each element has bounds of its own. Most get by without the filter's division.
+template <class T>
 struct bounded_op {
   static constexpr int64_t cost = 8;
 
-  draw<Bits> drawn;
+  draw<uint64_t> drawn;
   bool endpoint;
 
-  DEVARRAY_FN T operator()(Bits bits, int64_t index, uint64_t low, uint64_t high) const {
-    const auto count = static_cast<Bits>(high - low + (endpoint ? 1 : 0));
-    if (count == 0) return static_cast<T>(low + bits);
-    if (bits * count < count) {
-      const Bits biased = (0 - count) % count;
-      for (uint64_t attempt = 0; bits * count < biased; ++attempt) {
-        bits = drawn.extra(index, attempt).template part<Bits>(0);
-      }
-    }
-    return static_cast<T>(low + multiply_high(bits, count));
+  DEVARRAY_FN T operator()(uint64_t bits, int64_t index, uint64_t low, uint64_t high) const {
+    const integer_range<T, uint64_t> range(low, high, endpoint);
+    if (bits * range.count >= range.count) return range(bits);
+    return range(drawn.accepted(bits, index, unbiased_bits<uint64_t>(range.count)));
   }
 };
 

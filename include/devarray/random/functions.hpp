@@ -1,7 +1,10 @@
 // The generator, with NumPy's methods.
 #pragma once
 
+#include <devarray/random/binomial.hpp>
 #include <devarray/random/continuous.hpp>
+#include <devarray/random/gamma.hpp>
+#include <devarray/random/multivariate.hpp>
 #include <devarray/random/sampling.hpp>
 
 namespace devarray::detail {
@@ -60,7 +63,7 @@ class generator {
     detail::require_parameters(
         "uniform: low and high must be in order, and a finite distance apart in the result's type",
         detail::interval_rule<T>{}, low, high);
-    return detail::draw_reals<T>(sequence_, shape, [&](const auto& bits) {
+    return detail::draw_reals<T, Low, High>(sequence_, shape, [&](const auto& bits) {
       return detail::uniform_values<T>(bits, from, to);
     });
   }
@@ -73,13 +76,8 @@ class generator {
     const auto mean = detail::parameter_as<T>(loc);
     const auto deviation = detail::parameter_as<T>(scale);
     const dims shape = size.resolve("normal", mean, deviation);
-    if constexpr (detail::scalar<Loc>) {
-      detail::require_parameters("normal: the mean must fit the result's type",
-                                 detail::range_rule<T>{}, loc);
-    }
-    detail::require_parameters("normal: the scale must be 0 or more, and fit the result's type",
-                               detail::scale_rule<T>{}, scale);
-    return detail::draw_reals<T>(sequence_, shape, [&](const auto& bits) {
+    detail::require_loc_and_scale<T>("normal", loc, scale);
+    return detail::draw_reals<T, Loc, Scale>(sequence_, shape, [&](const auto& bits) {
       return detail::normal_values<T>(bits, mean, deviation);
     });
   }
@@ -95,10 +93,8 @@ class generator {
   device_array<T> exponential(const Scale& scale = 1, const detail::draw_size& size = {}) {
     const auto mean = detail::parameter_as<T>(scale);
     const dims shape = size.resolve("exponential", mean);
-    detail::require_parameters(
-        "exponential: the scale must be 0 or more, and fit the result's type",
-        detail::scale_rule<T>{}, scale);
-    return detail::draw_reals<T>(sequence_, shape, [&](const auto& bits) {
+    detail::require_scale<T>("exponential", scale);
+    return detail::draw_reals<T, Scale>(sequence_, shape, [&](const auto& bits) {
       return detail::fuse(detail::exponential_op<T>{}, bits, mean);
     });
   }
@@ -109,6 +105,127 @@ class generator {
     return exponential<T>(1.0, size);
   }
 
+  /// The exponential of a normal number, which has the `mean` and the standard deviation `sigma`.
+  template <class T = double, detail::random_parameter Mean = double,
+            detail::random_parameter Sigma = double>
+  device_array<T> lognormal(const Mean& mean = 0, const Sigma& sigma = 1,
+                            const detail::draw_size& size = {}) {
+    const auto centre = detail::parameter_as<T>(mean);
+    const auto deviation = detail::parameter_as<T>(sigma);
+    const dims shape = size.resolve("lognormal", centre, deviation);
+    detail::require_loc_and_scale<T>("lognormal", mean, sigma);
+    return detail::draw_reals<T, Mean, Sigma>(sequence_, shape, [&](const auto& bits) {
+      return detail::fuse(detail::exact_exp_op<T>{},
+                          detail::normal_values<T>(bits, centre, deviation));
+    });
+  }
+
+  /// Laplace's double exponential, about `loc`, with the mean distance `scale`.
+  template <class T = double, detail::random_parameter Loc = double,
+            detail::random_parameter Scale = double>
+  device_array<T> laplace(const Loc& loc = 0, const Scale& scale = 1,
+                          const detail::draw_size& size = {}) {
+    const auto mean = detail::parameter_as<T>(loc);
+    const auto distance = detail::parameter_as<T>(scale);
+    const dims shape = size.resolve("laplace", mean, distance);
+    detail::require_loc_and_scale<T>("laplace", loc, scale);
+    return detail::draw_reals<T, Loc, Scale>(sequence_, shape, [&](const auto& bits) {
+      return detail::fuse(detail::laplace_op<T>{}, bits, mean, distance);
+    });
+  }
+
+  /// Gamma, with the mean `shape` × `scale`.
+  template <class T = double, detail::random_parameter Shape,
+            detail::random_parameter Scale = double>
+  device_array<T> gamma(const Shape& shape, const Scale& scale = 1,
+                        const detail::draw_size& size = {}) {
+    const auto k = detail::wide_parameter(shape);
+    const auto theta = detail::wide_parameter(scale);
+    const dims whole = size.resolve("gamma", k, theta);
+    detail::require_parameters("gamma: the shape must be 0 or more", detail::scale_rule<double>{},
+                               k);
+    detail::require_scale<T>("gamma", theta);
+    return reals_from_words<T>(
+        whole, [&](const auto& drawn) { return detail::gamma_values<T>(drawn, whole, k, theta); });
+  }
+
+  /// Gamma, with the scale 1.
+  template <class T = double, detail::random_parameter Shape>
+  device_array<T> standard_gamma(const Shape& shape, const detail::draw_size& size = {}) {
+    return gamma<T>(shape, 1.0, size);
+  }
+
+  /// Beta, from 0 to 1, with the mean a / (a + b).
+  template <class T = double, detail::random_parameter A, detail::random_parameter B>
+  device_array<T> beta(const A& a, const B& b, const detail::draw_size& size = {}) {
+    const auto first = detail::wide_parameter(a);
+    const auto second = detail::wide_parameter(b);
+    const dims shape = size.resolve("beta", first, second);
+    detail::require_parameters("beta: a must be above 0", detail::positive_rule{}, first);
+    detail::require_parameters("beta: b must be above 0", detail::positive_rule{}, second);
+    return reals_from_words<T>(shape, [&](const auto& drawn) {
+      return detail::beta_values<T>(drawn, shape, first, second);
+    });
+  }
+
+  /// Chi-squared, with `df` degrees of freedom.
+  template <class T = double, detail::random_parameter Freedom>
+  device_array<T> chisquare(const Freedom& df, const detail::draw_size& size = {}) {
+    const auto freedom = detail::wide_parameter(df);
+    const dims shape = size.resolve("chisquare", freedom);
+    detail::require_parameters("chisquare: df must be above 0", detail::positive_rule{}, freedom);
+    return reals_from_words<T>(shape, [&](const auto& drawn) {
+      return detail::gamma_values<T>(drawn, shape, detail::wide_parameter(freedom / 2), 2.0);
+    });
+  }
+
+  /// Student's t, with `df` degrees of freedom.
+  template <class T = double, detail::random_parameter Freedom>
+  device_array<T> standard_t(const Freedom& df, const detail::draw_size& size = {}) {
+    const auto freedom = detail::wide_parameter(df);
+    const dims shape = size.resolve("standard_t", freedom);
+    detail::require_parameters("standard_t: df must be above 0", detail::positive_rule{}, freedom);
+    return reals_from_words<T>(
+        shape, [&](const auto& drawn) { return detail::student_values<T>(drawn, shape, freedom); });
+  }
+
+  /// Normal vectors, along a last axis after `size`. `mean` and `cov` are arrays, or in braces.
+  template <class T = double, class Mean = detail::braced_vector, class Cov = detail::braced_matrix>
+  device_array<T> multivariate_normal(const Mean& mean, const Cov& cov, const dims& size = {}) {
+    if constexpr (detail::require_real_draw<T>()) {
+      return sequence_.undo_on_error(
+          [&] { return detail::correlated_normals<T>(sequence_, mean, cov, size); });
+    } else {
+      return {};
+    }
+  }
+
+  /// The successes in `n` trials, each with the probability `p`.
+  template <detail::random_parameter Trials, detail::random_parameter Chance>
+  device_array<int64_t> binomial(const Trials& n, const Chance& p,
+                                 const detail::draw_size& size = {}) {
+    const auto chance = detail::wide_parameter(p);
+    const dims shape = size.resolve("binomial", n, chance);
+    detail::require_parameters("binomial: n must be from 0 to 9.2e18", detail::trials_rule{}, n);
+    detail::require_parameters("binomial: p must be from 0 to 1", detail::chance_rule{}, chance);
+    return from_words(shape, [&](const auto& drawn) {
+      return detail::binomial_counts(drawn, shape, detail::parameter_as<int64_t>(n), chance);
+    });
+  }
+
+  /// How often each outcome comes up in `n` trials, along a last axis after `size`.
+  /// `pvals` is an array with the outcomes' probabilities along its last axis, or is in braces.
+  template <detail::random_parameter Trials, class Chances = detail::braced_vector>
+  device_array<int64_t> multinomial(const Trials& n, const Chances& pvals,
+                                    const detail::draw_size& size = {}) {
+    const auto tree = detail::outcome_tree(pvals);
+    const dims shape = size.resolve("multinomial", n, tree.back()(ellipsis, 0));
+    detail::require_parameters("multinomial: n must be from 0 to 9.2e18", detail::trials_rule{}, n);
+    return from_words(shape, [&](const auto& drawn) {
+      return detail::multinomial_counts(drawn, shape, detail::parameter_as<int64_t>(n), tree);
+    });
+  }
+
   /// Poisson counts, with the mean `lam`.
   template <detail::random_parameter Mean = double>
   device_array<int64_t> poisson(const Mean& lam = 1, const detail::draw_size& size = {}) {
@@ -116,9 +233,8 @@ class generator {
     const dims shape = size.resolve("poisson", mean);
     detail::require_parameters("poisson: the mean must be from 0 to 9.2e18", detail::poisson_rule{},
                                mean);
-    return sequence_.undo_on_error([&] {
-      const detail::poisson_op op{sequence_.take<std::uint64_t>(detail::product(shape))};
-      return detail::fuse(op, detail::flat_indices(shape), mean).eval();
+    return from_words(shape, [&](const auto& drawn) {
+      return detail::fuse(detail::poisson_op{drawn}, detail::flat_indices(shape), mean).eval();
     });
   }
 
@@ -195,6 +311,23 @@ class generator {
 
  private:
   friend struct detail::generator_access;
+
+  /// Returns `make(drawn)`, for a draw of one word for each element.
+  template <class Make>
+  auto from_words(const dims& shape, const Make& make) {
+    using word = detail::dependent_t<std::uint64_t, Make>;
+    return sequence_.undo_on_error(
+        [&] { return make(sequence_.take<word>(detail::product(shape))); });
+  }
+
+  template <class T, class Make>
+  device_array<T> reals_from_words(const dims& shape, const Make& make) {
+    if constexpr (detail::require_real_draw<T>()) {
+      return from_words(shape, make);
+    } else {
+      return {};
+    }
+  }
 
   detail::random_sequence sequence_;
 };

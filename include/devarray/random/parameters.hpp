@@ -2,6 +2,7 @@
 #pragma once
 
 #include <devarray/array/format.hpp>
+#include <devarray/math/operands.hpp>
 #include <devarray/random/discrete.hpp>
 #include <devarray/reduce.hpp>
 
@@ -47,6 +48,16 @@ auto parameter_as(const X& x) {
     return cast_to<T>(x);
   } else {
     return convert<T>(x);
+  }
+}
+
+/// The same as a `double` or a view of them, so that what takes it is compiled only for those two.
+template <class X>
+auto wide_parameter(const X& x) {
+  if constexpr (array_like<X> && !complex_number<typename decltype(to_lazy(x))::value_type>) {
+    return readable_as<double>(x);
+  } else {
+    return parameter_as<double>(x);
   }
 }
 
@@ -128,6 +139,23 @@ struct interval_rule {
   }
 };
 
+/// As in NumPy, NaN passes.
+struct positive_rule {
+  DEVARRAY_FN bool operator()(double value) const { return value > 0 || std::isnan(value); }
+};
+
+struct chance_rule {
+  DEVARRAY_FN bool operator()(double p) const { return p >= 0 && p <= 1; }
+};
+
+struct trials_rule {
+  template <class Count>
+  DEVARRAY_FN bool operator()(Count n) const {
+    static_assert(std::integral<Count>, "the number of trials is an integer");
+    return !integer_less(n, 0) && fits<int64_t>(n);
+  }
+};
+
 struct poisson_rule {
   DEVARRAY_FN bool operator()(double mean) const {
     return mean >= 0 && mean <= poisson_op::largest_mean;
@@ -144,5 +172,21 @@ struct bounds_rule {
     return fits<T>(low) && low <= last && last <= std::numeric_limits<T>::max();
   }
 };
+
+template <class Real, class Scale>
+void require_scale(const std::string& operation, const Scale& scale) {
+  require_parameters(operation + ": the scale must be 0 or more, and fit the result's type",
+                     scale_rule<Real>{}, scale);
+}
+
+/// An array of means is not checked, which would cost a wait.
+template <class Real, class Loc, class Scale>
+void require_loc_and_scale(const std::string& operation, const Loc& loc, const Scale& scale) {
+  if constexpr (scalar<Loc>) {
+    require_parameters(operation + ": the mean must fit the result's type", range_rule<Real>{},
+                       loc);
+  }
+  require_scale<Real>(operation, scale);
+}
 
 }  // namespace devarray::detail

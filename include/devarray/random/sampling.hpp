@@ -23,14 +23,13 @@ struct probabilities {
   }
 };
 
-template <class T, class Bits, class Low, class High>
-device_array<T> bounded_integers(random_sequence& sequence, const dims& shape, const Low& low,
-                                 const High& high, bool endpoint) {
-  const draw<Bits> drawn = sequence.take<Bits>(product(shape));
-  return transform_draw<T>(drawn, shape, [&](const auto& bits) {
-    return fuse(bounded_op<T, Bits>{drawn, endpoint}, bits, flat_indices(shape),
-                parameter_as<uint64_t>(low), parameter_as<uint64_t>(high));
-  });
+template <class T, class Bits>
+device_array<T> bounded_integers(random_sequence& sequence, const dims& shape, uint64_t low,
+                                 uint64_t high, bool endpoint) {
+  const integer_range<T, Bits> range(low, high, endpoint);
+  return map_bits<T>(
+      sequence.take<Bits>(product(shape)), shape,
+      [&](const auto& bits) { return fuse(range, bits); }, unbiased_bits<Bits>(range.count));
 }
 
 /// As in NumPy, a range that fits half a word takes no more.
@@ -47,7 +46,11 @@ device_array<T> random_integers(random_sequence& sequence, const dims& shape, co
     }
     return bounded_integers<T, uint32_t>(sequence, shape, from, to, endpoint);
   } else {
-    return bounded_integers<T, uint64_t>(sequence, shape, low, high, endpoint);
+    const auto drawn = sequence.take<dependent_t<uint64_t, T>>(product(shape));
+    return transform_draw<T, Low, High>(drawn, shape, [&](const auto& bits) {
+      return fuse(bounded_op<T>{drawn, endpoint}, bits, flat_indices(shape),
+                  parameter_as<uint64_t>(low), parameter_as<uint64_t>(high));
+    });
   }
 }
 
@@ -112,8 +115,7 @@ struct log_waiting_time {
 
   DEVARRAY_FN double operator()(uint64_t bits, double p) const {
     if (p == 0) return std::numeric_limits<double>::infinity();
-    const unfused<double> wait =
-        0.0 - exact_log(unfused<double>(unit_value<double>(bits | 0x800U)));
+    const unfused<double> wait = 0.0 - log_uniform(bits);
     return (exact_log(wait) - exact_log(unfused<double>(p) * 0x1p64)).value;
   }
 };

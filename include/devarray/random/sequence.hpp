@@ -2,7 +2,7 @@
 #pragma once
 
 #include <devarray/kernel/for_each.hpp>
-#include <devarray/random/philox.hpp>
+#include <devarray/plan/draw.hpp>
 
 #include <memory>
 #include <utility>
@@ -38,9 +38,7 @@ struct sequence_state {
       next_word += count;
     }
     if (request.first > 0) first_place = start += static_cast<uint64_t>(request.first);
-    return {
-        source, start, first_place,
-        request.takes_halves ? source.at<uint32_t>(first_place) : source.at<uint64_t>(first_place)};
+    return {source, start, first_place, request.takes_halves ? source.half_at(first_place) : 0};
   }
 };
 
