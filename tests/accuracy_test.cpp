@@ -3,6 +3,7 @@
 #include "support/conformance.hpp"
 
 #include <devarray/math.hpp>
+#include <devarray/special.hpp>
 
 #include <cmath>
 #include <iomanip>
@@ -76,12 +77,13 @@ double worst_error(const std::function<da::device_array<T>(view<T>, view<T>)>& f
 template <class Function>
 void measure(
     const std::string& name, const Function& function, reference wanted,
-    reference scale = [](exact, exact) { return exact{0}; }) {
+    reference scale = [](exact, exact) { return exact{0}; }, double bound = 4,
+    double bound_in_double = 0) {
   CAPTURE(name);
   const double in_float = worst_error<float>(function, wanted, scale);
-  CHECK(in_float <= 4);
+  CHECK(in_float <= bound);
   const double in_double = worst_error<double>(function, wanted, scale);
-  CHECK(in_double <= (name == "erfc" ? 5 : 4));
+  CHECK(in_double <= (name == "erfc" ? 5 : std::max(bound, bound_in_double)));
   if (requested == nullptr) return;
   std::cout << std::fixed << std::setprecision(1) << "| " << name << " | " << in_float << " | "
             << in_double << " |\n";
@@ -91,6 +93,25 @@ exact log_of_sum(exact x, exact y, exact log_of_base) {
   if (x == y) return x + (std::numbers::ln2_v<exact> / log_of_base);
   if (std::isnan(x - y)) return x - y;
   return std::max(x, y) + (std::log1p(std::exp(-std::abs(x - y) * log_of_base)) / log_of_base);
+}
+
+exact inverse_erf(exact x) {
+  const exact size = std::abs(x);
+  if (!(size < 1)) return size == 1 ? x * INFINITY : NAN;
+  exact y = 0;  // Newton's method rises to the root, since erf is concave there.
+  for (int step = 0; step < 60; ++step) {
+    const exact short_by = size < 0.5 ? size - std::erf(y) : std::erfc(y) - (1 - size);
+    y += short_by * std::exp(y * y) / (2 * std::numbers::inv_sqrtpi_v<exact>);
+  }
+  return std::copysign(y, x);
+}
+
+exact bessel_i0(exact x) {
+  if (!(std::abs(x) < 800)) return std::abs(x) * INFINITY;
+  exact sum = 1;
+  exact term = 1;
+  for (int k = 1; term > sum * 1e-22L; ++k) sum += term *= x * x / (4 * k * k);
+  return sum;
 }
 
 }  // namespace
@@ -150,4 +171,26 @@ TEST_CASE("real functions are within 4 ULP of the true value") {
   measure(
       "sinc", [](auto x, auto) { return da::sinc(x / 2); },
       [](exact x, exact) { return x == 0 ? 1 : std::sin(pi * x / 2) / (pi * x / 2); }, one);
+}
+
+#define SPECIAL(name, wanted, scale, ...)                       \
+  measure(                                                      \
+      #name, [](auto x, auto) { return da::special::name(x); }, \
+      [](exact x, exact) -> exact { return wanted; },           \
+      []([[maybe_unused]] exact x, exact) -> exact { return scale; }, __VA_ARGS__)
+
+TEST_CASE("special functions are within their bounds") {
+  SPECIAL(gamma, std::tgamma(x), 0, 10);
+  SPECIAL(gammaln, std::lgamma(x), x < 0 ? 1 : 0, 6);
+  SPECIAL(erfinv, inverse_erf(x), 0, 8);
+  SPECIAL(ndtr, std::erfc(-x / std::numbers::sqrt2_v<exact>) / 2, 0, 6);
+  SPECIAL(expit, 1 / (1 + std::exp(-x)), 0, 4);
+  SPECIAL(i0, bessel_i0(x), 0, 12);
+#ifdef DEVARRAY_CUDA  // Its library loses digits at large arguments.
+  const std::pair bessel_bounds{20, 5000};
+#else
+  const std::pair bessel_bounds{4, 4};
+#endif
+  SPECIAL(j0, ::j0l(x), 1, bessel_bounds.first, bessel_bounds.second);
+  SPECIAL(j1, ::j1l(x), std::abs(x) > 1 ? 1 : 0, bessel_bounds.first, bessel_bounds.second);
 }

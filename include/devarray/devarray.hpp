@@ -20,5 +20,6 @@
 #include <devarray/shape.hpp>
 #include <devarray/signal.hpp>
 #include <devarray/sort.hpp>
+#include <devarray/special.hpp>
 #include <devarray/statistics.hpp>
 #include <devarray/version.hpp>

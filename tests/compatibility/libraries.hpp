@@ -154,8 +154,28 @@ inline void use_random() {
   gives({3, 4}, g.permutation(m, 1));
   gives<int64_t>({5}, g.choice(52, 5, {.replace = false}));
   gives({3, 5}, g.choice(m, 5, {.p = v / 10, .axis = 1}));
+  gives({5}, g.lognormal(0, 1, 5));
+  gives({5}, g.laplace(0, 1, 5));
+  gives({5}, g.gamma(2, 3, 5));
+  gives({5}, g.standard_gamma(2, 5));
+  gives({5}, g.beta(2, 3, 5));
+  gives({5}, g.chisquare(2, 5));
+  gives({5}, g.standard_t(2, 5));
+  gives<int64_t>({5}, g.binomial(9, 0.5, 5));
+  gives<int64_t>({5, 2}, g.multinomial(9, {0.5, 0.5}, 5));
+  gives({5, 2}, g.multivariate_normal({0, 1}, {{2, 1}, {1, 2}}, {5}));
   g.shuffle(m, 1);
   holds(da::sum(m(0)).item() == 10);
+}
+
+inline void use_special() {
+  namespace special = da::special;
+  const auto m = matrix();
+  gives({3, 4}, special::gamma(m) + special::gammaln(m) + special::erfinv(m) + special::ndtr(m));
+  gives({3, 4}, special::expit(m) + special::i0(m) + special::j0(m) + special::j1(m));
+  gives({3, 4}, special::softmax(m, 1));
+  gives({3, 1}, special::logsumexp(m, 1, da::keepdims));
+  holds(special::gamma(5) == 24);
 }
 
 inline void use_files() {

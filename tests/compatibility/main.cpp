@@ -22,6 +22,7 @@ int main(int argc, char** argv) {
   use_linalg();
   use_signal();
   use_random();
+  use_special();
   use_files();
   use_kernels();
   use_runtime();

@@ -86,6 +86,7 @@ inline namespace DEVARRAY_ABI __attribute__((abi_tag)) {
   namespace plot {}
   namespace random {}
   namespace signal {}
+  namespace special {}
 
 }  // namespace DEVARRAY_ABI
 }  // namespace devarray
