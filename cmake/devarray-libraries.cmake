@@ -1,13 +1,14 @@
 # Optional libraries: a program gets all that are found, and depends only on those that it calls.
 
-# _devarray_find(BACKEND LABEL HEADER h [SUFFIX folder] [DEFINE macro] LIBRARIES name[|other]...)
+# _devarray_find(BACKEND LABEL HEADER h[|other] [SUFFIX folder] [DEFINE macro] LIBRARIES name[|other]...)
 # Adds the library to devarray::BACKEND and to the caller's `libraries`, or its label to the
 # target's DEVARRAY_MISSING. The cache has DEVARRAY_<LABEL>_INCLUDE_DIR and DEVARRAY_<NAME>_LIBRARY.
 function(_devarray_find backend label)
   cmake_parse_arguments(PARSE_ARGV 2 arg "" "HEADER;SUFFIX;DEFINE" LIBRARIES)
   string(MAKE_C_IDENTIFIER "DEVARRAY_${label}_INCLUDE_DIR" include_dir)
   string(TOUPPER ${include_dir} include_dir)
-  find_path(${include_dir} ${arg_HEADER} PATH_SUFFIXES ${arg_SUFFIX})
+  string(REPLACE "|" ";" headers ${arg_HEADER})
+  find_path(${include_dir} NAMES ${headers} PATH_SUFFIXES ${arg_SUFFIX})
   set(variables ${include_dir})
   foreach(choices IN LISTS arg_LIBRARIES)
     string(REPLACE "|" ";" names ${choices})
@@ -72,5 +73,24 @@ function(_devarray_add_libraries backend)
   _devarray_find(${backend} Cairo HEADER cairo.h SUFFIX cairo LIBRARIES cairo)
   _devarray_find(${backend} DLPack HEADER dlpack/dlpack.h)
   _devarray_find(${backend} libzip HEADER zip.h LIBRARIES zip)
+  _devarray_find(${backend} libpng HEADER png.h LIBRARIES png)
+  _devarray_find(${backend} libtiff HEADER tiffio.h LIBRARIES tiff)
+  _devarray_find(${backend} libsndfile HEADER sndfile.h LIBRARIES sndfile)
   _devarray_link_as_needed(${backend} ${libraries})
+
+  # Debian's folder for HDF5 stays off the include path, where it would hide a project's own.
+  set(libraries "")
+  _devarray_find(${backend} HDF5 HEADER "hdf5.h|hdf5/serial/hdf5.h" LIBRARIES "hdf5|hdf5_serial")
+  cmake_language(EVAL CODE "cmake_language(DEFER DIRECTORY [[${CMAKE_SOURCE_DIR}]]
+                                           CALL _devarray_link_hdf5 ${backend} [[${libraries}]])")
+endfunction()
+
+# A project that has looked for HDF5 itself, perhaps for a parallel one, links that in place of ours.
+# It may look after finding devarray, so this runs last.
+function(_devarray_link_hdf5 backend library)
+  if(NOT DEFINED CACHE{HDF5_DIR} AND NOT HDF5_C_INCLUDE_DIR AND NOT HDF5_LIBRARIES)
+    _devarray_link_as_needed(${backend} ${library})
+  elseif(TARGET devarray_${backend})
+    target_include_directories(devarray_${backend} SYSTEM PRIVATE ${HDF5_INCLUDE_DIRS})
+  endif()
 endfunction()

@@ -5,6 +5,8 @@ include(CMakePackageConfigHelpers)
 set(package_dir ${CMAKE_INSTALL_DATADIR}/cmake/devarray)
 install(DIRECTORY include/devarray TYPE INCLUDE)
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/devarray)
+# A gdb of the same prefix loads what is in this folder by itself.
+install(FILES share/gdb/devarray.py DESTINATION ${CMAKE_INSTALL_DATADIR}/gdb/python/gdb/printer)
 
 set_target_properties(devarray_headers PROPERTIES EXPORT_NAME headers)
 install(TARGETS devarray_headers EXPORT devarray-headers INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
@@ -50,6 +52,7 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_DEBIAN_PACKAGE_ARCHITECTURE all)
   set(CPACK_DEBIAN_PACKAGE_SECTION libdevel)
   set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libfftw3-dev, libopenblas-dev, liblapacke-dev, \
-libboost-context-dev, libhwy-dev, libcairo2-dev, libzip-dev")
+libboost-context-dev, libhwy-dev, libcairo2-dev, libzip-dev, libhdf5-dev, libpng-dev, libtiff-dev, \
+libsndfile1-dev")
   include(CPack)
 endif()

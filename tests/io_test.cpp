@@ -4,14 +4,14 @@
 
 #include "support/catch.hpp"
 #include "support/errors.hpp"
+#include "support/file_faults.hpp"
 #include "support/files.hpp"
 
-#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <bit>
 #include <complex>
-#include <csignal>
 #include <cstring>
 #include <filesystem>
 #include <functional>
@@ -48,34 +48,6 @@ std::string npy_of(const std::string& descr, const std::string& shape,
   return npy("{'descr': '" + descr + "', 'fortran_order': False, 'shape': " + shape + "}",
              elements);
 }
-
-void check_refused(const std::function<void()>& call, const std::string& path,
-                   const std::string& cause) {
-  const std::string message = message_of<da::io_error>(call);
-  CAPTURE(message, cause);
-  CHECK(message.find(path) != std::string::npos);
-  CHECK(message.find(cause) != std::string::npos);
-}
-
-/// While it lives, a write past `bytes` fails as on a full disk.
-class file_size_limit {
- public:
-  explicit file_size_limit(rlim_t bytes) : handler_(std::signal(SIGXFSZ, SIG_IGN)) {
-    ::getrlimit(RLIMIT_FSIZE, &old_);
-    const rlimit small{bytes, old_.rlim_max};
-    ::setrlimit(RLIMIT_FSIZE, &small);
-  }
-  file_size_limit(const file_size_limit&) = delete;
-  file_size_limit& operator=(const file_size_limit&) = delete;
-  ~file_size_limit() {
-    ::setrlimit(RLIMIT_FSIZE, &old_);
-    static_cast<void>(std::signal(SIGXFSZ, handler_));
-  }
-
- private:
-  void (*handler_)(int);
-  rlimit old_{};
-};
 
 }  // namespace
 
@@ -264,20 +236,12 @@ TEST_CASE("archives keep names, types and values") {
 
 TEST_CASE("a failed save leaves the old file whole") {
   const test::temporary_folder folder;
-  const std::string path = folder.write("kept", "old");
   const auto array = da::to_device(ramp<float>(5000));
-  for (const std::function<void()>& save : std::vector<std::function<void()>>{
-           [&] { da::save(path, array); }, [&] { da::savez(path, array); },
-           [&] { da::savetxt(path, array); }}) {
-    check_refused(
-        [&] {
-          const file_size_limit limit(1000);
-          save();
-        },
-        path, "File too large");
-    CHECK(contents(path) == "old");
-    CHECK(folder.file_count() == 1);
-  }
+  check_full_disk("a", [&](const std::string& path) { da::save(path, array); });
+  check_full_disk("a", [&](const std::string& path) { da::savez(path, array); });
+  check_full_disk("a", [&](const std::string& path) { da::savetxt(path, array); });
+  check_full_disk("a", [&](const std::string& path) { da::tofile(path, array); });
+  check_full_disk("a", [&](const std::string& path) { da::tofile(path, array, {.offset = 1}); });
   check_refused([&] { da::save(folder / "no/a.npy", array); }, folder / "no/a.npy", "No such file");
 }
 
@@ -325,4 +289,34 @@ TEST_CASE("saving keeps a file's owner and group") {
   CHECK(owners() == std::vector<unsigned>{1234, 4321});
   da::savez(path, array);
   CHECK(owners() == std::vector<unsigned>{1234, 4321});
+}
+
+TEST_CASE("raw files have an offset, a count and a byte order") {
+  const test::temporary_folder folder;
+  const std::string path = folder.write("raw", "hdr\x01\x02\xff\xfe\x00\x07"s);
+  using shorts = std::vector<std::int16_t>;
+  constexpr auto big = std::endian::big;
+  CHECK(values(da::fromfile<std::int16_t>(path, {.offset = 3})) == shorts{513, -257, 1792});
+  CHECK(values(da::fromfile<std::int16_t>(path, {.count = 2, .offset = 3, .byte_order = big})) ==
+        shorts{258, -2});
+  CHECK(values(da::fromfile<bool>(path, {.offset = 6})) == std::vector{true, false, true});
+  CHECK(da::fromfile<float>(path, {.offset = 9}).shape() == da::dims{0});
+  check_refused([&] { da::fromfile<float>(path); }, path, "pass .count = 2");
+  check_refused([&] { da::fromfile<float>(path, {.count = 1L << 62}); }, path, "only 2 elements");
+  check_refused([&] { da::fromfile<float>(path, {.offset = 10}); }, path, "past the file's 9");
+  CHECK_THROWS_AS(da::fromfile<float>(path, {.count = -2}), da::value_error);
+  CHECK_THROWS_AS(da::fromfile<float>(path, {.offset = -1}), da::value_error);
+
+  const auto table = da::to_device(shorts{1, 2, 3, 4}, {2, 2});
+  da::tofile(path, table(0), {.offset = 1, .byte_order = big});
+  CHECK(contents(path) == "h\0\1\0\2\xff\xfe\x00\x07"s);
+  da::tofile(path, table.transpose());
+  CHECK(contents(path) == "\1\0\3\0\2\0\4\0"s);
+  da::tofile(folder / "new", table(1), {.offset = 2});
+  CHECK(contents(folder / "new") == "\0\0\3\0\4\0"s);
+
+  const std::vector<std::complex<float>> root{{1, -2}};
+  da::tofile(path, da::to_device(root), {.byte_order = big});
+  CHECK(contents(path) == "\x3f\x80\0\0\xc0\0\0\0"s);
+  CHECK(values(da::fromfile<std::complex<float>>(path, {.byte_order = big})) == root);
 }

@@ -63,10 +63,12 @@ run_tests() {
   local backends=host targets
   install_test_packages
   install_nanobind
+  install_peer_readers
   if cuda_can_run; then backends='host;cuda'; fi
   configure "$builds/dev" -DDEVARRAY_BACKEND=host "-DDEVARRAY_TEST_BACKENDS=$backends" \
     "-DDEVARRAY_WERROR=${DEVARRAY_WERROR:-ON}" \
-    "-DDEVARRAY_NANOBIND_PYTHON=$environments/nanobind/bin/python"
+    "-DDEVARRAY_NANOBIND_PYTHON=$environments/nanobind/bin/python" \
+    "-DDEVARRAY_PEERS_PYTHON=$environments/peers/bin/python"
   mapfile -t targets < <(programs "$builds/dev" unit)
   ((${#targets[@]})) || die "there are no tests to build"
   if [[ -n ${DEVARRAY_PROGRAMS:-} ]]; then

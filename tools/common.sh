@@ -55,18 +55,21 @@ install_packages() {
 
 # Every optional library of the host back end.
 library_packages=(libcairo2-dev libzip-dev libfftw3-dev libopenblas-dev liblapacke-dev
-  libboost-context-dev libhwy-dev libdlpack-dev)
+  libboost-context-dev libhwy-dev libdlpack-dev libhdf5-dev libpng-dev libtiff-dev libsndfile1-dev)
 
 install_test_packages() {
   install_packages g++ cmake ninja-build ccache pkg-config libcli11-dev "${library_packages[@]}" \
     'libcatch2-dev|catch2' clang libomp-dev git make dpkg-dev file python3-dev libclang-rt-dev \
-    openmpi-bin libopenmpi-dev
+    openmpi-bin libopenmpi-dev gdb
 }
 
 environments=${XDG_CACHE_HOME:-$HOME/.cache}/devarray
 
 # What the Python example needs, in $environments/nanobind.
 install_nanobind() { install_python_packages nanobind nanobind==3.1.0 'numpy>=2'; }
+
+# What reads our files in the tests, in $environments/peers.
+install_peer_readers() { install_python_packages peers h5py pillow scipy tifffile; }
 
 # install_python_packages NAME PACKAGE...: makes the virtual environment $environments/NAME.
 install_python_packages() {

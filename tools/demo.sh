@@ -7,6 +7,9 @@ install_example_packages() {
   while read -r header; do
     case $1/$header in
       */plot) packages+=(libcairo2-dev) ;;
+      */hdf5) packages+=(libhdf5-dev) ;;
+      */imageio) packages+=(libpng-dev libtiff-dev) ;;
+      */wav) packages+=(libsndfile1-dev) ;;
       */distributed) packages+=(openmpi-bin libopenmpi-dev) ;;
       host/fft | host/signal) packages+=(libfftw3-dev) ;;
       host/matmul | host/linalg) packages+=(libopenblas-dev liblapacke-dev) ;;

@@ -1,4 +1,5 @@
-// All of devarray but distributed.hpp, plot.hpp and thrust.hpp, which need more than most programs.
+// All of devarray but the headers that need more than most programs: distributed.hpp, hdf5.hpp,
+// imageio.hpp, plot.hpp, thrust.hpp and wav.hpp.
 #pragma once
 
 #include <devarray/array.hpp>

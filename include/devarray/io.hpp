@@ -1,4 +1,4 @@
-// Files: NumPy's .npy and .npz, and tables of text.
+// Files: NumPy's .npy and .npz, raw binary and tables of text.
 #pragma once
 
 #include <devarray/array.hpp>

@@ -1,10 +1,14 @@
-"""Writes the files in this folder, and the expected texts of print_test.cpp, with NumPy."""
+"""Writes the files in this folder, and the expected texts of print_test.cpp, with NumPy.
+
+make_formats.py adds those of HDF5, PNG, TIFF and WAV, and names the packages that it needs.
+"""
 
 import io
 import zipfile
 from pathlib import Path
 from typing import Any
 
+import make_formats
 import numpy as np
 from numpy.typing import NDArray
 
@@ -85,3 +89,6 @@ if __name__ == "__main__":
     write_arrays()
     write_inflating()
     write_printed()
+    make_formats.write_hdf5(CODES)
+    for name, arrays in [("images", make_formats.images()), ("sounds", make_formats.sounds())]:
+        archive(f"{name}.npz", {k: npy(v) for k, v in arrays.items()}, zipfile.ZIP_DEFLATED)

@@ -23,6 +23,10 @@ foreach(backend IN LISTS backends)
   add_trial(${backend} settings)
 endforeach()
 
+if(host IN_LIST backends AND NOT formats_missing)
+  add_trial(host libraries $<TARGET_FILE:devarray_host>)
+endif()
+
 # A header-only shared library with hidden symbols, beside a precompiled program.
 foreach(backend IN LISTS backends)
   add_library(binaries_library_${backend} SHARED binaries/library.cpp)

@@ -39,4 +39,4 @@ grep -q '^CMAKE_BUILD_TYPE:STRING=$' build/CMakeCache.txt || fail "the user's bu
 needed=$(readelf --dynamic build/app | grep NEEDED)
 [[ $needed == *fft* ]] || fail "no FFT library is linked"
 [[ $needed == *libresolv* ]] || fail "the user's own library was dropped"
-if grep -E 'blas|lapack|solver|cairo|zip' <<<"$needed"; then fail "unused libraries are linked"; fi
+if grep -E 'blas|lapack|solver|cairo|zip|hdf5|png|tiff|sndfile' <<<"$needed"; then fail "unused libraries are linked"; fi

@@ -13,6 +13,14 @@ if command -v dpkg-deb >/dev/null; then
   diff -r deb/usr "devarray-$VERSION" || fail "the two packages differ"
 fi
 
+# As if the package were unpacked in gdb's own prefix.
+if [[ -d /usr/share/gdb/python/gdb ]]; then
+  cp -rL /usr/share/gdb .
+  cp -r "devarray-$VERSION/share/gdb" .
+  [[ $(gdb -nx -batch --data-directory=gdb -ex 'info pretty-printer') == *devarray* ]] ||
+    fail "gdb does not load the printer by itself"
+fi
+
 if [[ $backend == host ]]; then
   package=devarray
   compiler=("$CXX")

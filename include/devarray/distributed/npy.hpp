@@ -3,6 +3,7 @@
 
 #include <devarray/distributed/movement.hpp>
 #include <devarray/io/functions.hpp>
+#include <devarray/io/npy_format.hpp>
 
 #include <optional>
 #include <string>
@@ -60,20 +61,13 @@ class mpi_file {
   MPI_File handle_ = MPI_FILE_NULL;
 };
 
-class mpi_file_reader final : public byte_reader {
- public:
-  mpi_file_reader(const std::string& path, int64_t first, int64_t bytes)
-      : byte_reader(path, static_cast<std::uint64_t>(bytes)),
-        file_(path, MPI_MODE_RDONLY),
-        next_(first) {}
+struct mpi_file_cursor {
+  mpi_file file;
+  int64_t next;
 
- private:
-  std::size_t read_up_to(void* out, std::size_t bytes) override {
-    return file_.read(std::exchange(next_, next_ + static_cast<int64_t>(bytes)), out, bytes);
+  std::size_t read(void* out, std::size_t bytes) {
+    return file.read(std::exchange(next, next + static_cast<int64_t>(bytes)), out, bytes);
   }
-
-  mpi_file file_;
-  int64_t next_;
 };
 
 inline int64_t row_bytes(const row_partition& split, dtype type) {
@@ -108,7 +102,8 @@ inline npy_start shared_header(const distributed::communicator& comm, const std:
   npy_start start{};
   together(comm, call, [&] {
     if (comm.rank() != 0) return;
-    npy_file_reader in(input_file("load", path));
+    input_file file("load", path);
+    byte_reader in(file);
     const std::uint64_t size = in.remaining();
     start.header = read_npy_header(in);
     start.offset = static_cast<int64_t>(size - in.remaining());
@@ -159,9 +154,9 @@ array<detail::device_type_t<T>> load(const communicator& comm, const std::string
   own.shape = blocks.local_shape();
   array<U> stored = make_together(call, blocks, [&] {
     const int64_t row = row_bytes(blocks, own.type);
-    mpi_file_reader in(path, start.offset + (blocks.rows().start * row),
-                       blocks.rows().size() * row);
-    return adopt<U>(read_npy_array(in, own, npy_target_for<U>()));
+    mpi_file_cursor own_rows{{path, MPI_MODE_RDONLY}, start.offset + (blocks.rows().start * row)};
+    byte_reader in(path, static_cast<std::uint64_t>(blocks.rows().size() * row), own_rows);
+    return adopt<U>(read_npy_array(in, own, load_target_for<U>()));
   });
   if (is_turned) return stored.transpose();
   return stored;

@@ -4,7 +4,6 @@
 #include <devarray/array/views.hpp>
 #include <devarray/io/elements.hpp>
 
-#include <algorithm>
 #include <memory>
 #include <string>
 #include <vector>
@@ -15,21 +14,7 @@ inline constexpr int64_t file_chunk_bytes = int64_t{1} << 22;
 
 /// The longest slice of at most a chunk that starts at element `start` in C order, which is 0 or
 /// the end of an earlier chunk.
-inline std::vector<subscript> chunk_at(const dims& shape, int64_t start, int64_t itemsize) {
-  const int64_t most = file_chunk_bytes / itemsize;
-  std::vector<subscript> chunk;
-  int64_t inner = product(shape);
-  for (const int64_t extent : shape) {
-    inner /= extent;
-    const int64_t index = start / inner % extent;
-    if (inner <= most) {
-      chunk.emplace_back(slice(index, index + (most / inner)));
-      break;
-    }
-    chunk.emplace_back(index);
-  }
-  return chunk;
-}
+std::vector<subscript> chunk_at(const dims& shape, int64_t start, int64_t itemsize);
 
 /// An array, a view or an expression whose type is known only at run time.
 struct chunked_array {
@@ -39,13 +24,14 @@ struct chunked_array {
   /// A chunk of `value`, contiguous on the device.
   region (*evaluate_chunk)(const void* value, const std::vector<subscript>& chunk);
 
+  /// Sets `bytes` to the elements of a slice.
+  void download_part(const std::vector<subscript>& part, std::string& bytes) const;
+
   /// Sets `bytes` to the chunk that starts at an element.
-  void download_chunk(int64_t start, std::string& bytes) const {
-    const region chunk =
-        evaluate_chunk(value.get(), chunk_at(shape, start, static_cast<int64_t>(itemsize(type))));
-    bytes.resize(chunk.bytes());
-    download(bytes.data(), chunk);
-  }
+  void download_chunk(int64_t start, std::string& bytes) const;
+
+  /// Hands over the bytes of each chunk in turn, which `take` may change.
+  void for_each_chunk(function_ref<void(std::string& bytes)> take) const;
 };
 
 template <class X>
@@ -55,15 +41,11 @@ template <class X>
 region evaluate_chunk_of(const void* value, const std::vector<subscript>& chunk) {
   auto part = *static_cast<const lazy_of<X>*>(value);
   rearrange(part.operands, part.shape, [&](const layout& of) { return subscripted(of, chunk); });
-  if constexpr (is_owner<X>) {
-    return part.operands[0]->source();
-  } else {
-    if constexpr (is_view<X>) {
-      const region& source = part.operands[0]->source();
-      if (is_contiguous(source.shape(), source.elements.strides)) return source;
-    }
-    return evaluate(part);
+  if constexpr (is_owner<X> || is_view<X>) {
+    const region& source = part.operands[0]->source();
+    if (is_contiguous(source.shape(), source.elements.strides)) return source;
   }
+  return evaluate(part);
 }
 
 template <array_like X>
@@ -73,4 +55,25 @@ chunked_array in_chunks(const X& x) {
           evaluate_chunk_of<X>};
 }
 
+template <class T>
+void require_numpy_type() {
+  static_assert(!std::is_same_v<T, bfloat16>,
+                "NumPy has no bfloat16: save x.astype<float>(), which loses nothing");
+}
+
+template <array_like X>
+chunked_array savable(const X& x) {
+  require_numpy_type<value_type_t<X>>();
+  return in_chunks(x);
+}
+
+struct named_chunks {
+  std::string name;
+  chunked_array array;
+};
+
 }  // namespace devarray::detail
+
+#if DEVARRAY_HOST_BODIES
+#include <devarray/io/chunks.ipp>
+#endif

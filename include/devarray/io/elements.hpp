@@ -3,9 +3,7 @@
 
 #include <devarray/scalar/dtype.hpp>
 
-#include <cmath>
 #include <cstdint>
-#include <cstring>
 
 namespace devarray::detail {
 
@@ -24,40 +22,30 @@ void with_real_type(dtype type, const Visitor& visit) {
     bfloat16{});
 }
 
-/// A real element, or one part of a complex one. A `long double` holds every such value exactly.
-inline long double real_value_at(dtype type, const char* bytes) {
-  long double result = 0;
-  with_real_type(type, [&]<class T>(T value) {
-    std::memcpy(static_cast<void*>(&value), bytes, sizeof value);
-    result = static_cast<compute_t<T>>(value);
-  });
-  return result;
+/// Calls `visit` with a value of each type that a file can hold, in its host form.
+template <class Visitor>
+void for_each_stored_type(const Visitor& visit) {
+  [&](auto... values) { (visit(values), ...); }(
+      bool{}, std::int8_t{}, std::int16_t{}, std::int32_t{}, std::int64_t{}, std::uint8_t{},
+      std::uint16_t{}, std::uint32_t{}, std::uint64_t{}, float16{}, float{}, double{},
+      std::complex<float>{}, std::complex<double>{});
 }
+
+/// Reverses the byte order of elements, or of each part of complex ones.
+void swap_bytes(dtype type, char* bytes, std::size_t size);
+
+/// A file may store true as any byte but 0.
+void make_valid_bools(char* bytes, std::size_t size);
+
+/// A real element, or one part of a complex one. A `long double` holds every such value exactly.
+long double real_value_at(dtype type, const char* bytes);
 
 /// The reverse. False if the value is out of the type's range, or has a fraction that it cannot
 /// hold.
-inline bool set_real_value(dtype type, char* bytes, long double value) {
-  if (type.kind >= kind::real) {
-    const auto real = static_cast<double>(value);
-    bool is_valid = false;
-    with_real_type(type, [&]<class T>(T element) {
-      element = convert<T>(real);
-      std::memcpy(bytes, &element, sizeof element);
-      is_valid = std::isinf(convert<double>(element)) == std::isinf(real);
-    });
-    return is_valid;
-  }
-  if (type.kind == kind::boolean) {
-    *bytes = value != 0 ? 1 : 0;
-    return value == std::trunc(value);
-  }
-  const bool is_signed = type.kind == kind::signed_integer;
-  const long double end = std::ldexp(1.0, (8 * type.size) - (is_signed ? 1 : 0));
-  if (value != std::trunc(value) || value >= end || value < (is_signed ? -end : 0)) return false;
-  const auto bits = is_signed ? static_cast<std::uint64_t>(static_cast<std::int64_t>(value))
-                              : static_cast<std::uint64_t>(value);
-  std::memcpy(bytes, &bits, itemsize(type));  // The low bytes come first.
-  return true;
-}
+bool set_real_value(dtype type, char* bytes, long double value);
 
 }  // namespace devarray::detail
+
+#if DEVARRAY_HOST_BODIES
+#include <devarray/io/elements.ipp>
+#endif

@@ -1,12 +1,14 @@
-// Saving and loading arrays: NumPy's .npy and .npz files, and tables of text.
+// Saving and loading arrays: NumPy's .npy and .npz files, raw binary and tables of text.
 #pragma once
 
 #include <devarray/io/npy.hpp>
 #include <devarray/io/npz.hpp>
 #include <devarray/io/options.hpp>
+#include <devarray/io/raw.hpp>
 #include <devarray/io/text.hpp>
 
 #include <algorithm>
+#include <memory>
 #include <string>
 #include <utility>
 #include <vector>
@@ -25,7 +27,21 @@ void save(const std::string& path, const X& x) {
 template <class T>
 device_array<detail::device_type_t<T>> load(const std::string& path) {
   using element = detail::device_type_t<T>;
-  return detail::adopt<element>(detail::load_npy(path, detail::npy_target_for<element>()));
+  return detail::adopt<element>(detail::load_npy(path, detail::load_target_for<element>()));
+}
+
+/// Reads a file of raw `T`s as a 1-D array.
+template <class T>
+device_array<detail::device_type_t<T>> fromfile(const std::string& path,
+                                                const fromfile_options& options = {}) {
+  using element = detail::device_type_t<T>;
+  return detail::adopt<element>(detail::load_raw(path, options, detail::file_dtype<element>()));
+}
+
+/// Writes the bytes of the elements in C order. A failure leaves the old file whole.
+template <array_like X>
+void tofile(const std::string& path, const X& x, const tofile_options& options = {}) {
+  detail::save_raw(path, detail::in_chunks(x), options);
 }
 
 /// Reads a text table of numbers.
@@ -48,40 +64,39 @@ void savetxt(const std::string& path, const X& x, const savetxt_options& options
   detail::save_table(path, detail::in_chunks(x), options);
 }
 
-/// A member of an archive to be written: `{"name", array}`. It keeps the values that it was given.
-struct named_array : detail::npz_member {
+/// An array to be saved under a name: `{"name", array}`. It keeps the values that it was given.
+struct named_array : detail::named_chunks {
   template <array_like X>
   named_array(std::string member_name, const X& x)
-      : npz_member{std::move(member_name), detail::savable(x)} {}
+      : named_chunks{std::move(member_name), detail::savable(x)} {}
 };
 
-#if __has_include(<zip.h>)
+#if defined(DEVARRAY_PRECOMPILED) || __has_include(<zip.h>)
 
 /// An open .npz archive, for one thread at a time. An array is read when it is asked for.
 class npz_file {
  public:
   /// The names of the arrays, in the archive's order.
-  std::vector<std::string> files() const { return archive_.names(); }
+  std::vector<std::string> files() const { return archive_->names(); }
 
   /// Whether there is an array of this name.
   bool contains(const std::string& name) const {
-    return std::count(archive_.names().begin(), archive_.names().end(), name) > 0;
+    return std::count(archive_->names().begin(), archive_->names().end(), name) > 0;
   }
 
   /// Reads one array, as `da::load` does.
   template <class T>
   device_array<detail::device_type_t<T>> load(const std::string& name) const {
     using element = detail::device_type_t<T>;
-    return detail::adopt<element>(detail::load_npz_member<detail::dependent_t<void, T>>(
-        archive_, name, detail::npy_target_for<element>()));
+    return detail::adopt<element>(archive_->load(name, detail::load_target_for<element>()));
   }
 
  private:
   friend struct detail::access;
 
-  npz_file(detail::access /*tag*/, const std::string& path) : archive_(path) {}
+  npz_file(detail::access /*tag*/, const std::string& path) : archive_(detail::open_npz(path)) {}
 
-  detail::zip_reader archive_;
+  std::unique_ptr<detail::npz_archive> archive_;
 };
 
 /// Opens a .npz archive.

@@ -50,7 +50,7 @@ class number_format {
     const bool is_integer = type.kind < kind::real;
     if (style_ == 'd') x = std::trunc(x) + 0;  // The sum drops the sign of a zero.
     std::string sign = sign_text(static_cast<double>(x), plus);
-    if (sign.empty() && holds(flags_, ' ') && type.kind != kind::complex) sign = " ";
+    if (sign.empty() && holds(flags_, ' ') && type.kind != kind::complex) sign += ' ';
     std::string digits = magnitude(std::abs(x), type, is_integer);
     if (holds("EFG", style_)) {
       for (char& c : digits) c = c >= 'a' ? static_cast<char>(c - 'a' + 'A') : c;

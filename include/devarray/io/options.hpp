@@ -4,11 +4,29 @@
 #include <devarray/core/dims.hpp>
 #include <devarray/io/option_text.hpp>
 
+#include <bit>
 #include <limits>
+#include <optional>
 #include <string>
 #include <vector>
 
 namespace devarray::inline DEVARRAY_ABI {
+
+/// The options of `fromfile`.
+struct fromfile_options {
+  /// The elements to read; all that follow the offset if -1.
+  integer count = -1;
+  /// The bytes to pass over first.
+  integer offset = 0;
+  std::endian byte_order = std::endian::native;
+};
+
+/// The options of `tofile`.
+struct tofile_options {
+  /// The byte at which to write, keeping the rest of the file. By default all is replaced.
+  std::optional<integer> offset = {};
+  std::endian byte_order = std::endian::native;
+};
 
 /// The options of `loadtxt`.
 struct loadtxt_options {

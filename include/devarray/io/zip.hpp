@@ -2,7 +2,8 @@
 #pragma once
 
 #include <devarray/io/file.hpp>
-#include <devarray/io/npy.hpp>
+#include <devarray/io/npy_format.hpp>
+#include <devarray/io/npz.hpp>
 
 #include <zip.h>
 
@@ -34,36 +35,32 @@ inline zip_handle open_zip(const std::string& context, const std::string& path, 
 }
 
 /// Reads one member, and checks that it is as long as the archive says and has its checksum.
-/// A template, because g++ 16 guesses the targets of virtual calls, and would then make a program
-/// that reads only .npy files need libzip.
-template <class Unused>
-class zip_member_reader final : public byte_reader {
+class zip_member_reader {
  public:
-  zip_member_reader(const std::string& context, zip_t* archive, const zip_stat_t& member)
-      : byte_reader(context, member.size), member_(zip_fopen_index(archive, member.index, 0)) {
-    if (!member_) fail<io_error>(context, ": ", zip_strerror(archive));
+  zip_member_reader(std::string context, zip_t* archive, const zip_stat_t& member)
+      : context_(std::move(context)), member_(zip_fopen_index(archive, member.index, 0)) {
+    if (!member_) fail<io_error>(context_, ": ", zip_strerror(archive));
   }
 
-  /// libzip compares the checksum on the read that meets the end.
-  void finish() {
-    char extra = 0;
-    if (remaining() > 0) fail<io_error>(context(), ": the member is longer than its header says");
-    if (read_up_to(&extra, 1) > 0) {
-      fail<io_error>(context(), ": the member inflates past its stated size");
-    }
-  }
-
- private:
-  std::size_t read_up_to(void* out, std::size_t bytes) override {
+  std::size_t read(void* out, std::size_t bytes) {
     const zip_int64_t got = zip_fread(member_.get(), out, bytes);
-    if (got < 0) fail<io_error>(context(), ": ", zip_file_strerror(member_.get()));
+    if (got < 0) fail<io_error>(context_, ": ", zip_file_strerror(member_.get()));
     return static_cast<std::size_t>(got);
   }
 
+  /// libzip compares the checksum on the read that meets the end.
+  void finish(std::uint64_t unread) {
+    char extra = 0;
+    if (unread > 0) fail<io_error>(context_, ": the member is longer than its header says");
+    if (read(&extra, 1) > 0) fail<io_error>(context_, ": the member inflates past its stated size");
+  }
+
+ private:
+  std::string context_;
   std::unique_ptr<zip_file_t, zip_closer> member_;
 };
 
-class zip_reader {
+class zip_reader final : public npz_archive {
  public:
   explicit zip_reader(const std::string& path)
       : context_(file_context("load_npz", path)),
@@ -77,20 +74,23 @@ class zip_reader {
     }
   }
 
-  /// The members' names without ".npy".
-  const std::vector<std::string>& names() const { return names_; }
+  const std::vector<std::string>& names() const override { return names_; }
 
-  template <class Unused>
-  zip_member_reader<Unused> open(const std::string& name) const {
+  region load(const std::string& name, const load_target& target) const override {
     const auto found = std::find(names_.begin(), names_.end(), name);
-    if (found == names_.end()) fail<io_error>(context_, ": no array ", excerpt(name), choices());
+    if (found == names_.end())
+      fail<io_error>(context_, ": no array ", excerpt(name), choices_among(names_));
     if (std::find(found + 1, names_.end(), name) != names_.end()) {
       fail<io_error>(context_, ": more than one array is named ", excerpt(name));
     }
     const zip_stat_t member = describe(static_cast<zip_uint64_t>(found - names_.begin()));
     const std::string context = context_ + ", array " + excerpt(name);
     check_stated_size(context, member);
-    return {context, archive_.get(), member};
+    zip_member_reader source(context, archive_.get(), member);
+    byte_reader in(context, member.size, source);
+    region array = read_npy_array(in, read_npy_header(in), target);
+    source.finish(in.remaining());
+    return array;
   }
 
  private:
@@ -103,8 +103,6 @@ class zip_reader {
   }
 
   void check_stated_size(const std::string& context, const zip_stat_t& member) const {
-    // Deflate spends at least two bits on a run of 258 bytes.
-    constexpr zip_uint64_t best_deflate_ratio = 1032;
     if (member.comp_method != ZIP_CM_STORE && member.comp_method != ZIP_CM_DEFLATE) {
       fail<io_error>(context, ": compression method ", member.comp_method, " is not NumPy's");
     }
@@ -113,15 +111,6 @@ class zip_reader {
       fail<io_error>(context, ": the archive states ", member.size, " bytes, more than its ", held,
                      " can hold");
     }
-  }
-
-  std::string choices() const {
-    constexpr std::size_t most = 10;
-    std::string text = names_.empty() ? "; the archive is empty" : "; it has ";
-    for (std::size_t i = 0; i < std::min(names_.size(), most); ++i) {
-      text += (i > 0 ? ", " : "") + excerpt(names_[i]);
-    }
-    return names_.size() > most ? text + ", ..." : text;
   }
 
   std::string context_;

@@ -1,0 +1,5 @@
+// Sound in WAV files, through libsndfile.
+#pragma once
+
+#include <devarray/array.hpp>
+#include <devarray/io/wav/functions.hpp>

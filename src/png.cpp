@@ -1,0 +1,2 @@
+// The precompiled library: all that calls libpng.
+#include <devarray/io/image/png.ipp>

@@ -1,0 +1,2 @@
+// The precompiled library: all that calls libzip.
+#include <devarray/io/npz.ipp>
