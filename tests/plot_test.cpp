@@ -1,6 +1,8 @@
 // Pictures, checked by reading their pixels back.
 #include <devarray/math.hpp>
 #include <devarray/plot.hpp>
+#include <devarray/plot/colors.hpp>
+#include <devarray/plot/ticks.hpp>
 
 #include "support/catch.hpp"
 #include "support/files.hpp"
@@ -69,6 +71,11 @@ class picture {
   /// Short of the colour bar, in a small picture that the image fills.
   region image(double fraction) const { return find(mapped_color(fraction), 2, 230); }
 
+  /// In the middle row.
+  color at(int x) const {
+    return pixels_[static_cast<std::size_t>((height / 2 * width) + x)] & 0xffffff;
+  }
+
   int width = 0;
   int height = 0;
 
@@ -78,9 +85,11 @@ class picture {
 
 da::device_array<double> reals(const std::vector<double>& values) { return da::to_device(values); }
 
-std::vector<std::string> labels(double from, double to) {
+std::vector<std::string> labels(double from, double to, bool is_log = false) {
   std::vector<std::string> texts;
-  for (const auto& mark : da::detail::nice_ticks({from, to}, 4)) texts.push_back(mark.label);
+  for (const auto& mark : da::detail::ticks_for({from, to, is_log}, 4, false)) {
+    if (!mark.is_minor) texts.push_back(mark.label);
+  }
   return texts;
 }
 
@@ -93,6 +102,12 @@ TEST_CASE("ticks are round numbers that differ") {
   CHECK(labels(1e-9, 4.2e-9) == list{"1e-09", "2e-09", "3e-09", "4e-09"});
   CHECK(labels(1e9, 1e9 + 3) == list{"1000000000", "1000000001", "1000000002", "1000000003"});
   CHECK(labels(-largest, largest) == list{"−1e+308", "0", "1e+308"});
+
+  CHECK(labels(-1, 2, true) == list{"0.1", "1", "10", "100"});
+  CHECK(labels(0.1, 1.8, true) == list{"2", "5", "10", "20", "50"});
+  CHECK(labels(std::log10(100), std::log10(130), true) == list{"100", "110", "120", "130"});
+  CHECK(labels(1, -16, true) == list{"1e-15", "1e-10", "1e-05", "1e+00"});
+  CHECK(labels(-330, 340, true) == list{"1e-200", "1e+00", "1e+200"});
 }
 
 TEST_CASE("the colour map grows lighter all the way") {
@@ -137,6 +152,107 @@ TEST_CASE("an image puts each value in its place") {
   CHECK(draw(da::array<double>({{-largest, largest}})).image(1).count > 5000);
   CHECK(draw(da::array<double>({{not_a_number}})).image(0.5).count == 0);
   CHECK(draw(da::empty<double>({0, 3})).image(0.5).count == 0);
+}
+
+TEST_CASE("the grey map runs from black, and the diverging one is centred on zero") {
+  const test::temporary_folder folder;
+  const auto draw = [&](const std::vector<double>& row, plot::cmap map) {
+    plot::imshow(folder / "a.png", reals(row)(da::newaxis),
+                 {.cmap = map, .stretch = true, .size = small});
+    return picture(folder / "a.png");
+  };
+  const picture grey = draw({0, 0.25, not_a_number, 1}, plot::cmap::grey);
+  CHECK(std::vector{grey.at(55), grey.at(110), grey.at(165), grey.at(215)} ==
+        std::vector<color>{0x000000, 0x404040, 0xd9534f, 0xffffff});
+
+  const auto at = [](double fraction) { return mapped_color(fraction, plot::cmap::diverging); };
+  const picture signs = draw({-1, 0, 4}, plot::cmap::diverging);
+  CHECK(signs.at(60) == at(95.0 / 254));  // The level that is nearest to 3/8.
+  CHECK(signs.at(140) == at(0.5));
+  CHECK(signs.at(210) == at(1));
+  CHECK((at(0) & 0xff) > 2 * (at(0) >> 16));
+  CHECK((at(1) >> 16) > 2 * (at(1) & 0xff));
+}
+
+TEST_CASE("a colour image shows its own colours") {
+  const test::temporary_folder folder;
+  const auto draw = [&](const auto& image) {
+    plot::imshow(folder / "a.png", image, {.stretch = true, .size = small});
+    return picture(folder / "a.png");
+  };
+  const std::vector<std::uint8_t> rgba{200, 100, 0, 255, 0, 0, 200, 51, 10, 250, 10, 255};
+  const auto bytes = da::to_device(rgba, {1, 3, 4});
+  const auto reals_to = [&](double full) {
+    std::vector<double> scaled(rgba.begin(), rgba.end());
+    for (double& value : scaled) value *= full / 255;
+    return da::to_device(scaled, {1, 3, 4});
+  };
+  for (const picture& shown : {draw(bytes), draw(reals_to(1))}) {
+    CHECK(shown.find(0xc86400, 0).right + 1 == shown.find(0xccccf4, 0).left);
+    CHECK(shown.find(0x0afa0a, 0).right > 290);  // There is no bar.
+  }
+  CHECK(draw(bytes(da::ellipsis, da::slice(3))).find(0x0000c8, 0).count > 10000);
+  // The range widens to the largest value, 250, and the largest alpha.
+  CHECK(draw(reals_to(255)).find(0xcc6600, 0).count > 10000);
+
+  std::vector<double> stripes(3 * 8192);
+  for (std::size_t i = 0; i < stripes.size(); i += 6) stripes[i] = stripes[i + 5] = 1;
+  CHECK(draw(da::to_device(stripes, {1, 8192, 3})).find(0x800080, 5).count > 30000);
+  CHECK(draw(reals({0, not_a_number, 0}).reshape({1, 1, 3})).find(0, 20).count == 0);
+  CHECK_THROWS_AS(draw(bytes(da::ellipsis, da::slice(2))), da::shape_error);
+}
+
+TEST_CASE("markers show every point") {
+  const test::temporary_folder folder;
+  const auto draw = [&](const std::vector<plot::curve>& curves, plot::style style) {
+    plot::line(folder / "a.png", curves, {.style = style, .size = small});
+    return picture(folder / "a.png").curve();
+  };
+  const auto three = reals({0, 1, 0});
+  const int dots = draw({{three}}, plot::style::markers).count;
+  CHECK(dots > 3 * 20);
+  CHECK(dots < 3 * 50);
+  CHECK(draw({{three, "", plot::style::markers}}, plot::style::line).count == dots);
+  CHECK(draw({{three}}, plot::style::line_and_markers).count > dots + 300);
+
+  // Thinning would keep only the lowest and the highest of these three rows.
+  std::vector<double> rows(9001);
+  for (std::size_t i = 0; i < rows.size(); ++i) rows[i] = i % 2 == 0 ? 0 : 2;
+  const int two_rows = draw({{reals(rows)}}, plot::style::markers).count;
+  for (std::size_t i = 1000; i < 8000; i += 1000) rows[i] = 1;
+  CHECK(draw({{reals(rows)}}, plot::style::markers).count > two_rows + (7 * 20));
+}
+
+TEST_CASE("a logarithmic axis spaces powers evenly") {
+  const test::temporary_folder folder;
+  const auto draw = [&](const std::vector<double>& x, const std::vector<double>& y,
+                        plot::line_options options) {
+    options.size = small;
+    plot::line(folder / "a.png", reals(x), reals(y), options);
+    return picture(folder / "a.png");
+  };
+  const plot::line_options both{.xscale = plot::scale::log, .yscale = plot::scale::log};
+  std::vector<double> x{-1, 0};  // These have no place.
+  std::vector<double> y{5, 5};
+  for (int i = 1; i <= 9000; ++i) {
+    x.push_back(i);
+    y.push_back(1e-3 * i * i);
+  }
+  const picture power = draw(x, y, both);
+  const region all = power.curve();
+  const region left = power.find(curve_color(0), 70, (all.left + all.right) / 2);
+  CHECK(all.bottom - all.top > 150);
+  CHECK(std::abs(left.top - ((all.top + all.bottom) / 2)) <= 2);
+
+  plot::line_options limited = both;
+  limited.ylim = {{1, 10000}};
+  const int row = draw({1, 10}, {100, 100}, limited).curve().top;
+  CHECK(row == draw({1, 10}, {2, 2}, {.ylim = {{0, 4}}}).curve().top);
+  CHECK(draw({1, 2}, {0, -3}, both).curve().count == 0);
+  CHECK(draw({1, 2}, {7, 7}, both).curve().count > 200);
+  CHECK(draw({1e-320, largest}, {1e-320, largest}, both).curve().count > 200);
+  limited.ylim = {{0, 10}};
+  CHECK_THROWS_AS(draw({1}, {1}, limited), da::value_error);
 }
 
 TEST_CASE("a large image is averaged on the device") {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <devarray/plot/canvas.hpp>
-#include <devarray/plot/scale.hpp>
+#include <devarray/plot/ticks.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -36,19 +36,20 @@ inline int widest_label(canvas& picture, const std::vector<tick>& ticks) {
 
 inline std::vector<tick> vertical_ticks(const axis_scale& axis, int height, bool whole = false) {
   constexpr int spacing = 55;
-  return nice_ticks(axis, height / spacing, whole);
+  return ticks_for(axis, height / spacing, whole);
 }
 
 /// Ticks whose labels do not touch.
 inline std::vector<tick> horizontal_ticks(canvas& picture, const axis_scale& axis, int width,
                                           bool whole) {
   constexpr int spacing = 80;
-  std::vector<tick> ticks = nice_ticks(axis, width / spacing, whole);
-  if (ticks.size() < 2) return ticks;
-  const double gap = std::abs(ticks[1].fraction - ticks[0].fraction) * width;
-  const auto every = static_cast<std::size_t>((widest_label(picture, ticks) + 8) / gap) + 1;
-  for (std::size_t i = 0; i < ticks.size(); ++i) {
-    if (i % every != 0) ticks[i].label.clear();
+  std::vector<tick> ticks = ticks_for(axis, width / spacing, whole);
+  const double least_gap = (widest_label(picture, ticks) + 8.0) / width;
+  const tick* last = nullptr;
+  for (tick& mark : ticks) {
+    if (last != nullptr && std::abs(mark.fraction - last->fraction) <= least_gap)
+      mark.label.clear();
+    if (!mark.label.empty()) last = &mark;
   }
   return ticks;
 }
@@ -87,17 +88,19 @@ inline int tick_row(const pixel_box& box, const tick& mark) {
   return box.bottom() - static_cast<int>(std::lround(mark.fraction * (box.height + 1)));
 }
 
+inline int length_of(const tick& mark) { return mark.is_minor ? tick_length - 2 : tick_length; }
+
 inline void draw_axes(canvas& picture, const plot_frame& frame) {
   const pixel_box& box = frame.box;
   picture.outline(box, ink_color);
   for (const tick& mark : frame.x_ticks) {
     const int column = tick_column(box, mark);
-    picture.fill({column, box.bottom(), 1, tick_length}, ink_color);
+    picture.fill({column, box.bottom(), 1, length_of(mark)}, ink_color);
     picture.write(mark.label, {column + 0.0, box.bottom() + tick_label_offset + 7.0});
   }
   for (const tick& mark : frame.y_ticks) {
     const int row = tick_row(box, mark);
-    picture.fill({box.left - tick_length, row, tick_length, 1}, ink_color);
+    picture.fill({box.left - length_of(mark), row, length_of(mark), 1}, ink_color);
     picture.write(mark.label, {box.left - tick_label_offset + 0.0, row + 0.0}, {.anchor = 1});
   }
   const plot_point centre = box.at(0.5, 0.5);

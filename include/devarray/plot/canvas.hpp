@@ -3,9 +3,13 @@
 
 #include <devarray/io/file.hpp>
 #include <devarray/plot/colors.hpp>
-#include <devarray/plot/options.hpp>
+#include <devarray/plot/figures.hpp>
 
+#if __has_include(<cairo.h>)
 #include <cairo.h>
+#else
+#include <cairo/cairo.h>
+#endif
 
 #include <algorithm>
 #include <cmath>
@@ -15,11 +19,6 @@
 #include <vector>
 
 namespace devarray::detail {
-
-struct plot_point {
-  double x;
-  double y;
-};
 
 /// Whole pixels, counted from the top left.
 struct pixel_box {
@@ -45,14 +44,7 @@ struct text_style {
 
 class canvas {
  public:
-  static constexpr int min_side = 200, max_side = 16384;
-
   canvas(std::string operation, const plot::picture_size& size) : operation_(std::move(operation)) {
-    if (std::min(size.width.value, size.height.value) < min_side ||
-        std::max(size.width.value, size.height.value) > max_side) {
-      fail<value_error>(operation_, ": the size is ", size.width.value, " by ", size.height.value,
-                        ", but each side must be from ", min_side, " to ", max_side, " pixels");
-    }
     cairo_surface_t* const surface = cairo_image_surface_create(
         CAIRO_FORMAT_RGB24, static_cast<int>(size.width), static_cast<int>(size.height));
     context_.reset(cairo_create(surface));
@@ -135,6 +127,26 @@ class canvas {
     cairo_line_to(pen(), to.x, to.y);
     cairo_stroke(pen());
     cairo_restore(pen());
+  }
+
+  /// Each of five `shape`s in turn: a disc, a square, a triangle, a diamond and a turned triangle.
+  void marker(plot_point centre, std::size_t shape, color shade) {
+    struct polygon {
+      int corners;
+      double radius;
+      double first_degrees;
+    };
+    constexpr polygon shapes[] = {
+        {16, 3.4, 0}, {4, 4.2, 45}, {3, 4.8, -90}, {4, 4.4, 0}, {3, 4.8, 90}};
+    const polygon& outline = shapes[shape % std::size(shapes)];
+    use(shade);
+    for (int corner = 0; corner < outline.corners; ++corner) {
+      const double angle =
+          (outline.first_degrees + (360.0 * corner / outline.corners)) * std::numbers::pi / 180;
+      cairo_line_to(pen(), centre.x + (outline.radius * std::cos(angle)),
+                    centre.y + (outline.radius * std::sin(angle)));
+    }
+    cairo_fill(pen());
   }
 
   void save(const std::string& path) {

@@ -1,5 +1,7 @@
-// The colour map of images and the colours of curves, both chosen in Björn Ottosson's Oklab space.
+// The colour maps of images and the colours of curves, chosen in Björn Ottosson's Oklab space.
 #pragma once
+
+#include <devarray/plot/options.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -32,11 +34,23 @@ inline color oklch_color(double lightness, double chroma, double hue_degrees) {
          srgb_channel((-0.0041960863 * l) - (0.7034186147 * m) + (1.7076147010 * s));
 }
 
-/// From dark violet through teal to yellow. Perceived lightness rises evenly with `fraction`.
-inline color mapped_color(double fraction) {
+/// Perceived lightness changes evenly with `fraction`, but grey does in sRGB's own levels.
+inline color mapped_color(double fraction, plot::cmap map = plot::cmap::sequential) {
+  if (map == plot::cmap::gray) return 0x010101 * static_cast<color>(std::lround(255 * fraction));
+  if (map == plot::cmap::diverging) {
+    const double away = std::abs((2 * fraction) - 1);
+    return oklch_color(0.97 - (0.55 * away), 0.15 * std::sin(1.8 * away),
+                       fraction < 0.5 ? 258 : 27);
+  }
   const double from_teal = fraction - 0.42;  // sRGB has the least room for chroma there.
   return oklch_color(0.26 + (0.66 * fraction), 0.088 + (0.26 * from_teal * from_teal),
                      310 - (205 * fraction));
+}
+
+/// For NaN: a colour that the map does not have.
+inline color missing_color(plot::cmap map) {
+  if (map == plot::cmap::sequential) return paper_color;
+  return map == plot::cmap::gray ? 0xd9534f : 0x8c8c8c;
 }
 
 /// Hues a golden angle apart, so that neighbours in the list differ most.

@@ -1,4 +1,4 @@
-// Draws an image of colour levels, with its axes and its colour bar.
+// Draws an image with its axes: colour levels beside their bar, or else red, green and blue.
 #pragma once
 
 #include <devarray/plot/axes.hpp>
@@ -11,31 +11,6 @@
 
 namespace devarray::detail {
 
-/// Levels up to `top_level` run through the colour map. The next one stands for NaN.
-inline constexpr std::uint8_t top_level = 254, missing_level = 255;
-
-/// The offset of the colour map, from the ends that are given and otherwise those of the data.
-inline axis_offset color_offset(const value_range& data, const plot::imshow_options& options) {
-  return axis_offset(
-      plot::limits(options.vmin.value_or(data.low), options.vmax.value_or(data.high)));
-}
-
-/// The ends of the colour map. The offset has been subtracted from `data`.
-inline axis_scale color_scale(value_range data, const plot::imshow_options& options,
-                              const axis_offset& offset) {
-  if (options.vmin && options.vmax) {
-    return checked_scale("imshow", "the colour map", {*options.vmin, *options.vmax}, offset);
-  }
-  const auto end = options.vmin ? options.vmin : options.vmax;
-  if (!end) return scale_over(data);
-  const double given = end->minus(offset.value);
-  if (!std::isfinite(given)) fail<value_error>("imshow: vmin or vmax is ", given, ", not finite");
-  data.include({given, given});
-  (options.vmin ? data.low : data.high) = given;
-  const axis_scale open = scale_over(data);
-  return options.vmin ? axis_scale{given, open.to} : axis_scale{open.from, given};
-}
-
 class image_figure {
  public:
   image_figure(const dims& shape, const axis_scale& colors, const axis_offset& offset,
@@ -43,6 +18,7 @@ class image_figure {
       : options_(options),
         bar_label_(offset.label(options.bar_label, "value")),
         colors_(colors),
+        has_bar_(shape.rank() == 2),
         picture_("imshow", options.size),
         frame_{options.title,         options.xlabel,        options.ylabel,
                index_scale(shape[1]), index_scale(shape[0]), !options.extent} {
@@ -59,10 +35,9 @@ class image_figure {
     const double aspect = std::abs(frame_.x.half_span() / frame_.y.half_span());
     const bool to_scale = !options.stretch && aspect <= max_aspect && aspect >= 1 / max_aspect;
     const int labels = widest_label(picture_, vertical_ticks(colors, picture_.height()));
-    place_axes(
-        picture_, frame_,
-        bar_gap + bar_width + tick_label_offset + labels + (bar_label_.empty() ? 0 : label_room),
-        to_scale ? aspect : 0);
+    const int bar_room =
+        bar_gap + bar_width + tick_label_offset + labels + (bar_label_.empty() ? 0 : label_room);
+    place_axes(picture_, frame_, has_bar_ ? bar_room : 0, to_scale ? aspect : 0);
     cells_ = {std::min<int64_t>(shape[0], frame_.box.height),
               std::min<int64_t>(shape[1], frame_.box.width)};
   }
@@ -71,20 +46,23 @@ class image_figure {
   const dims& cells() const { return cells_; }
 
   void save(const std::string& path, const std::uint8_t* levels) {
-    std::vector<color> palette(missing_level + 1, paper_color);
+    std::vector<color> palette(missing_level + 1, missing_color(options_.cmap));
     for (std::size_t level = 0; level <= top_level; ++level) {
-      palette[level] = mapped_color(static_cast<double>(level) / top_level);
+      palette[level] = mapped_color(static_cast<double>(level) / top_level, options_.cmap);
     }
     const pixel_box& box = frame_.box;
     if (product(cells_) > 0) {
       picture_.paint(box, [&](int row, int column) {
         if (options_.origin == plot::origin::lower) row = box.height - 1 - row;
-        return palette[levels[(cell_at(row, box.height, cells_[0]) * cells_[1]) +
-                              cell_at(column, box.width, cells_[1])]];
+        const int64_t cell = (cell_at(row, box.height, cells_[0]) * cells_[1]) +
+                             cell_at(column, box.width, cells_[1]);
+        if (has_bar_) return palette[levels[cell]];
+        const std::uint8_t* const rgb = levels + (3 * cell);
+        return color{rgb[0]} << 16 | color{rgb[1]} << 8 | rgb[2];
       });
     }
     draw_axes(picture_, frame_);
-    draw_bar();
+    if (has_bar_) draw_bar();
     picture_.save(path);
   }
 
@@ -104,7 +82,9 @@ class image_figure {
 
   void draw_bar() {
     const pixel_box bar{frame_.box.right() + bar_gap, frame_.box.top, bar_width, frame_.box.height};
-    picture_.paint(bar, [&](int row, int) { return mapped_color(1 - ((row + 0.5) / bar.height)); });
+    picture_.paint(bar, [&](int row, int) {
+      return mapped_color(1 - ((row + 0.5) / bar.height), options_.cmap);
+    });
     picture_.outline(bar, ink_color);
     const std::vector<tick> ticks = vertical_ticks(colors_, bar.height);
     const double labels_left = bar.right() + tick_label_offset;
@@ -122,6 +102,7 @@ class image_figure {
   const plot::imshow_options& options_;
   std::string bar_label_;
   axis_scale colors_;
+  bool has_bar_;
   canvas picture_;
   plot_frame frame_;
   dims cells_;

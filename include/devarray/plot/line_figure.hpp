@@ -11,32 +11,6 @@
 
 namespace devarray::detail {
 
-/// Points to be joined in order. One that is not finite leaves a gap.
-struct polyline {
-  std::vector<plot_point> points;
-  std::string label;
-};
-
-inline bool is_drawable(const plot_point& p) { return std::isfinite(p.x) && std::isfinite(p.y); }
-
-/// The range of y that the curves take within the x axis, where they cross its ends included.
-inline value_range range_in_view(const std::vector<polyline>& curves, const axis_scale& x) {
-  value_range range;
-  for (const polyline& curve : curves) {
-    const plot_point* before = nullptr;
-    for (const plot_point& p : curve.points) {
-      if (is_drawable(p) && p.x >= x.low() && p.x <= x.high()) range.include({p.y, p.y});
-      for (const double end : {x.from, x.to}) {
-        if (before == nullptr || !is_drawable(p) || (before->x < end) == (p.x < end)) continue;
-        const double y = axis_scale{before->y, p.y}.value(axis_scale{before->x, p.x}.fraction(end));
-        if (std::isfinite(y)) range.include({y, y});
-      }
-      before = is_drawable(p) ? &p : nullptr;
-    }
-  }
-  return range;
-}
-
 /// Shortens a segment to the part near the unit square, since Cairo's coordinates wrap at 2^23.
 /// False if no part is near.
 inline bool clip_segment(plot_point& a, plot_point& b) {
@@ -116,19 +90,30 @@ inline void draw_curve(canvas& picture, const plot_frame& frame,
   }
 }
 
-/// How many segments of a curve pass through or close by a box.
-inline int64_t segments_under(const pixel_box& box, const plot_frame& frame,
-                              const std::vector<plot_point>& points) {
+inline void draw_markers(canvas& picture, const plot_frame& frame,
+                         const std::vector<plot_point>& points, std::size_t number) {
+  coverage drawn(frame.box);
+  for (const plot_point& each : points) {
+    const plot_point p = in_fractions(frame, each);
+    if (is_drawable(each) && drawn.add(p, p))
+      picture.marker(frame.box.at(p.x, p.y), number, curve_color(number));
+  }
+}
+
+/// How many segments or markers of a curve are in or close by a box.
+inline int64_t parts_under(const pixel_box& box, const plot_frame& frame, const polyline& curve) {
+  const std::vector<plot_point>& points = curve.points;
   const auto in_box = [&](const plot_point& p) {
     const plot_point fractions = in_fractions(frame, p);
     const plot_point pixel = frame.box.at(fractions.x, fractions.y);
     return plot_point{(pixel.x - box.left) / box.width, (pixel.y - box.top) / box.height};
   };
   int64_t count = 0;
-  for (std::size_t i = 1; i < points.size(); ++i) {
-    plot_point from = in_box(points[i - 1]);
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    const plot_point& before = points[i > 0 && curve.has_line() ? i - 1 : i];
+    plot_point from = in_box(before);
     plot_point to = in_box(points[i]);
-    if (is_drawable(points[i - 1]) && is_drawable(points[i]) && clip_segment(from, to)) ++count;
+    if (is_drawable(before) && is_drawable(points[i]) && clip_segment(from, to)) ++count;
   }
   return count;
 }
@@ -144,7 +129,7 @@ inline pixel_box emptiest_corner(const plot_frame& frame, const std::vector<poly
     for (const int left : {box.right() - inset - width, box.left + inset}) {
       int64_t covered = 0;
       for (const polyline& curve : curves) {
-        covered += segments_under({left, top, width, height}, frame, curve.points);
+        covered += parts_under({left, top, width, height}, frame, curve);
       }
       if (covered >= fewest) continue;
       fewest = covered;
@@ -175,32 +160,28 @@ inline void draw_legend(canvas& picture, const plot_frame& frame,
   int row = box.top + ((padding + row_height) / 2);
   for (std::size_t i = 0; i < curves.size(); ++i) {
     if (curves[i].label.empty()) continue;
-    picture.fill({box.left + padding, row - 1, sample_width, 3}, curve_color(i));
+    const pixel_box sample{box.left + padding, row - 1, sample_width,
+                           curves[i].has_markers() ? 2 : 3};
+    if (curves[i].has_line()) picture.fill(sample, curve_color(i));
+    if (curves[i].has_markers()) picture.marker(sample.at(0.5, 0.5), i, curve_color(i));
     picture.write(curves[i].label, {box.left + sample_width + (2.5 * padding), row + 0.0},
                   {.anchor = 0, .room = widest});
     row += row_height;
   }
 }
 
-/// The offsets have been subtracted from the points and from `x`.
-inline void draw_curves(canvas& picture, const std::vector<polyline>& curves, const axis_scale& x,
-                        const axis_offset& x_offset, const axis_offset& y_offset,
-                        const plot::line_options& options) {
-  constexpr double headroom = 0.05;
-  plot_frame frame{options.title, x_offset.label(options.xlabel, "x"),
-                   y_offset.label(options.ylabel, "y"), x,
-                   options.ylim ? checked_scale("line", "ylim", *options.ylim, y_offset)
-                                : scale_over(range_in_view(curves, x), headroom)};
+inline void draw_curves(canvas& picture, const std::vector<polyline>& curves, plot_frame frame) {
   place_axes(picture, frame, 0);
   const pixel_box& box = frame.box;
   for (const tick& mark : frame.x_ticks) {
-    picture.fill({tick_column(box, mark), box.top, 1, box.height}, grid_color);
+    if (!mark.is_minor) picture.fill({tick_column(box, mark), box.top, 1, box.height}, grid_color);
   }
   for (const tick& mark : frame.y_ticks) {
-    picture.fill({box.left, tick_row(box, mark), box.width, 1}, grid_color);
+    if (!mark.is_minor) picture.fill({box.left, tick_row(box, mark), box.width, 1}, grid_color);
   }
   for (std::size_t i = 0; i < curves.size(); ++i) {
-    draw_curve(picture, frame, curves[i].points, curve_color(i));
+    if (curves[i].has_line()) draw_curve(picture, frame, curves[i].points, curve_color(i));
+    if (curves[i].has_markers()) draw_markers(picture, frame, curves[i].points, i);
   }
   draw_axes(picture, frame);
   draw_legend(picture, frame, curves);

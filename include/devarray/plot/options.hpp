@@ -37,6 +37,20 @@ struct extent {
 /// Where row 0 of an image goes.
 enum class origin : std::uint8_t { upper, lower };
 
+/// The colours that stand for an image's values.
+enum class cmap : std::uint8_t {
+  sequential,  ///< From dark violet to yellow.
+  gray,        ///< From black to white.
+  grey = gray,
+  diverging,  ///< From blue through almost white to red.
+};
+
+/// How an axis spaces its values.
+enum class scale : std::uint8_t { linear, log };
+
+/// How a curve shows its points.
+enum class style : std::uint8_t { line, markers, line_and_markers };
+
 /// The options of `imshow`.
 struct imshow_options {
   std::string title = {};
@@ -45,6 +59,7 @@ struct imshow_options {
   /// `{left, right, bottom, top}`; by default the axes count columns and rows.
   std::optional<plot::extent> extent = {};
   plot::origin origin = plot::origin::upper;
+  plot::cmap cmap = plot::cmap::sequential;
   /// The values at the ends of the colour map; by default the least and the greatest finite ones.
   std::optional<detail::plot_number> vmin = {};
   std::optional<detail::plot_number> vmax = {};
@@ -64,6 +79,10 @@ struct line_options {
   std::optional<limits> xlim = {};
   /// `{bottom, top}`; by default a little more than the range of what is in view.
   std::optional<limits> ylim = {};
+  plot::scale xscale = plot::scale::linear;
+  plot::scale yscale = plot::scale::linear;
+  /// For the curves that have none of their own.
+  plot::style style = plot::style::line;
   picture_size size = {};
 };
 

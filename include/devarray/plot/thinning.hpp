@@ -3,8 +3,7 @@
 
 #include <devarray/array.hpp>
 #include <devarray/kernel/for_each.hpp>
-#include <devarray/plot/image_figure.hpp>
-#include <devarray/plot/line_figure.hpp>
+#include <devarray/plot/figures.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -79,6 +78,20 @@ value_survey survey_of(const device_view<const T>& values, plot_number offset = 
   return total.copy_to_host()[0];
 }
 
+/// Calls `visit(i, j)` for the elements that a cell covers.
+template <class Image, class Cells, class Visit>
+DEVARRAY_FN void visit_cell(int64_t row, int64_t column, const Image& image, const Cells& cells,
+                            const Visit& visit) {
+  const int64_t bottom = run_start(row + 1, cells.extent(0), image.extent(0));
+  const int64_t left = run_start(column, cells.extent(1), image.extent(1));
+  const int64_t right = run_start(column + 1, cells.extent(1), image.extent(1));
+  for (int64_t i = run_start(row, cells.extent(0), image.extent(0)); i < bottom; ++i) {
+    for (int64_t j = left; j < right; ++j) visit(i, j);
+  }
+}
+
+DEVARRAY_FN inline double within_unit(double x) { return std::fmin(std::fmax(x, 0.0), 1.0); }
+
 /// Gives a cell the mean colour of the elements that it covers, NaN aside.
 template <class T>
 struct average_cell {
@@ -87,21 +100,42 @@ struct average_cell {
 
   DEVARRAY_FN void operator()(int64_t row, int64_t column, span<const T, 2> image,
                               span<std::uint8_t, 2> levels) const {
-    const int64_t bottom = run_start(row + 1, levels.extent(0), image.extent(0));
-    const int64_t left = run_start(column, levels.extent(1), image.extent(1));
-    const int64_t right = run_start(column + 1, levels.extent(1), image.extent(1));
     double sum = 0;
     double count = 0;
-    for (int64_t i = run_start(row, levels.extent(0), image.extent(0)); i < bottom; ++i) {
-      for (int64_t j = left; j < right; ++j) {
-        const double fraction = colors.fraction(plot_number(image(i, j)).minus(offset));
-        if (std::isnan(fraction)) continue;
-        sum += std::fmin(std::fmax(fraction, 0.0), 1.0);
-        count += 1;
-      }
-    }
+    visit_cell(row, column, image, levels, [&](int64_t i, int64_t j) {
+      const double fraction = colors.fraction(plot_number(image(i, j)).minus(offset));
+      if (std::isnan(fraction)) return;
+      sum += within_unit(fraction);
+      count += 1;
+    });
     const double level = count > 0 ? std::round(sum / count * top_level) : double{missing_level};
     levels(row, column) = static_cast<std::uint8_t>(level);
+  }
+};
+
+/// Gives a cell the mean red, green and blue that its elements show on white. NaN is transparent.
+template <class T>
+struct average_colors {
+  axis_scale channels;
+  double opaque;
+
+  DEVARRAY_FN void operator()(int64_t row, int64_t column, span<const T, 3> image,
+                              span<std::uint8_t, 3> cells) const {
+    double ink[3] = {};
+    double count = 0;
+    visit_cell(row, column, image, cells, [&](int64_t i, int64_t j) {
+      double alpha = image.extent(2) == 4 ? plot_number(image(i, j, 3)).nearest / opaque : 1;
+      double lacking[3];
+      for (int k = 0; k < 3; ++k) {
+        lacking[k] = 1 - channels.fraction(plot_number(image(i, j, k)).nearest);
+        if (std::isnan(lacking[k])) alpha = 0;
+      }
+      for (int k = 0; k < 3; ++k) ink[k] += within_unit(alpha) * within_unit(lacking[k]);
+      count += 1;
+    });
+    for (int k = 0; k < 3; ++k) {
+      cells(row, column, k) = static_cast<std::uint8_t>(std::round(255 * (1 - (ink[k] / count))));
+    }
   }
 };
 
@@ -152,15 +186,15 @@ struct thin_run {
   }
 };
 
-/// The points to draw of a curve, in a picture `width` pixels wide. If x is not sorted, that is
-/// all.
+/// The points to draw of a curve, in a picture `width` pixels wide. If x is not sorted, or each
+/// point gets a marker, that is all.
 template <class Real>
 std::vector<plot_point> thinned_curve(const device_view<const Real>& x,
                                       const device_view<const Real>& y, const value_survey& order,
-                                      const axis_scale& axis, int width) {
+                                      const axis_scale& axis, int64_t width, bool has_markers) {
   const int64_t runs = width + 2;
   std::vector<plot_point> points;
-  if (!(order.rises || order.falls) || y.size() <= points_per_run * runs) {
+  if (has_markers || !(order.rises || order.falls) || y.size() <= points_per_run * runs) {
     const auto xs = x.copy_to_host();
     const auto ys = y.copy_to_host();
     for (int64_t i = 0; i < y.size(); ++i) points.push_back({xs[i], ys[i]});
