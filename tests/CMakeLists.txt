@@ -79,8 +79,7 @@ if(cuda IN_LIST backends AND DEVARRAY_CUDA_RUNNER)
 endif()
 
 if(DEVARRAY_NANOBIND_PYTHON AND host IN_LIST backends)
-  devarray_add_test(host benchmarks/supervisor benchmark
-    "${DEVARRAY_NANOBIND_PYTHON}" -B "${CMAKE_CURRENT_SOURCE_DIR}/benchmarks/supervisor_test.py")
+  include(benchmarks/tests.cmake)
 endif()
 
 include(compiler_tests.cmake)

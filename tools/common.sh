@@ -81,3 +81,15 @@ install_python_packages() {
   "$venv/bin/pip" install --quiet --disable-pip-version-check "$@"
   echo "$*" >"$venv/packages"
 }
+
+# conda_environment NAME ARGUMENT...: installs conda-forge's packages in $environments/NAME.
+conda_environment() {
+  local folder=$environments/$1
+  shift
+  [[ $(cat "$folder/packages" 2>/dev/null) != "$*" ]] || return 0
+  have micromamba || die "this toolchain comes from conda-forge: install micromamba"
+  say "installing $*"
+  rm -rf "$folder"
+  micromamba create --yes --quiet --prefix "$folder" --override-channels --channel conda-forge "$@"
+  echo "$*" >"$folder/packages"
+}

@@ -7,9 +7,10 @@ machine         5
 build           60
 trials          10  trial_library trial
 tests           60  unit
-bench           150 bench
+bench           120 bench
 profile         30  bench
 memcheck        25  unit
+bench_rest      150 bench
 bench_compiled  0   bench
 bench_sums      100 bench
 bench_large     200 bench
@@ -19,7 +20,7 @@ slow            120 everything
 all_tests       200 everything
 memcheck_long   100 unit
 racecheck       100 unit'
-plain_gpu_steps=(trials tests bench profile memcheck bench_compiled)
+plain_gpu_steps=(trials tests bench profile memcheck bench_rest bench_compiled)
 
 gpu_steps() { awk 'NF { print $1 }' <<<"$gpu_table"; }
 reserved_seconds() { awk -v steps=" $* " 'NF && index(steps, " " $1 " ") { sum += $2 } END { print sum + 0 }' <<<"$gpu_table"; }
@@ -83,7 +84,7 @@ run_gpu_step() {
     *) result=FAILED ;;
   esac
   echo "$result after $((SECONDS - start)) s" >"$files.result"
-  [[ $step != bench || ! -f $files.png ]] || cp "$files.png" "$out"
+  [[ ! -f $files.png ]] || cp "$files.png" "$out"
   gpu_report "$folder/steps" >"$out/report.md"
   return "$status"
 }

@@ -6,11 +6,14 @@ staged=$PWD/.staged
 most_staged_bytes=$((63 << 20)) # With the sources. It leaves 1 MiB of 64 for later edits.
 gpu_options=(-DDEVARRAY_BACKEND=cuda -DDEVARRAY_BUILD_BENCHMARKS=ON -DCMAKE_BUILD_RPATH_USE_ORIGIN=ON)
 
+# generate_rows PYTHON FOLDER: the sources of all the benchmarks' rows, for that build.
+generate_rows() { "$1" -B benchmarks/suite/generate.py "$2/benchmarks/table_jobs.generated"; }
+
 # What the staged programs were built from, and for.
 fingerprint() {
   echo "$(uname -m) ${runner:+simulator}"
   find CMakeLists.txt cmake include src benchmarks tests -type f \
-    \( -name '*.[chi]pp' -o -name '*.cu' -o -name '*.cmake' -o -name CMakeLists.txt \) -print0 |
+    \( -name '*.[chi]pp' -o -name '*.cu' -o -name '*.cmake' -o -name CMakeLists.txt -o -path 'benchmarks/*.py' \) -print0 |
     LC_ALL=C sort -z | xargs -0 sha256sum | sha256sum
 }
 
@@ -36,6 +39,7 @@ staged_bytes() {
 # Builds the programs of the plain run, and packs as many as fit.
 stage_programs() {
   local folder=$builds/gpu-stage targets target file archive
+  generate_rows python3 "$folder"
   configure "$folder" "${gpu_options[@]}" "-DCMAKE_CUDA_ARCHITECTURES=${CUDAARCHS:-90}" \
     -DCMAKE_DISABLE_FIND_PACKAGE_MPI=ON
   mapfile -t targets < <(programs "$folder" 'bench|trial.*' && programs "$folder" unit)

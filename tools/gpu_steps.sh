@@ -30,6 +30,7 @@ gpu_build() {
   local kind target fault unbuilt=() status=0
   link_what_is_missing "$1/prefix"
   echo "taken from elsewhere: $(find "$1/prefix/run" -type l -printf '%f ')"
+  generate_rows "$python" "$1"
   use_missing_libraries "$1"
   configure "$1" "${gpu_options[@]}" "-DCMAKE_PREFIX_PATH=$1/prefix" \
     "-DCMAKE_CUDA_FLAGS=-isystem=$1/prefix/include ${CUDAFLAGS:-}" \
@@ -128,25 +129,33 @@ gpu_python() {
     "-DCMAKE_PREFIX_PATH=$1/prefix" ${runner:+-DCMAKE_CUDA_RUNTIME_LIBRARY=Shared -DCMAKE_CUDA_ARCHITECTURES=90}
 }
 
-# run_benchmarks FOLDER LOG2_SIZE OPTION...: needs NumPy, and takes CuPy and PyTorch if they are there.
+# run_benchmarks FOLDER LOG2_SIZE OPTION...: takes CuPy and PyTorch if they are there. It begins no
+# row in the last seconds, and its report says where it stopped.
 run_benchmarks() {
-  local size=(--log2-size "$2" --patience 60)
+  local size=(--log2-size "$2" --patience 60 --rounds 2 --seconds 0.01)
   [[ -z $runner ]] || size=(--log2-size 12 --rounds 1 --seconds 0)
-  ${runner:+"$runner"} "$python" -B benchmarks/suite/run.py gpu "$1/benchmarks" --report "$1/steps/$step.md" \
+  ${runner:+"$runner"} "$python" -B benchmarks/suite/run.py gpu "$1/benchmarks" --no-build \
+    --library-path "$1/prefix/run" --report "$1/steps/$step.md" --within $((limit - limit / 8 - 3)) \
     "${size[@]}" "${@:3}"
 }
 
+uncompiled_peers='^(?!torch.compile)'
+
 # 2^26 floats are five times the largest L2 cache, and NumPy still checks them in a second or two.
-gpu_bench() { run_benchmarks "$1" 26 --without 'PyTorch compiled' --only '^(?!sum along)|\(2\^(3|13|23),'; }
+gpu_bench() {
+  run_benchmarks "$1" 26 --peers "$uncompiled_peers" --groups '^(core|primitives)$' \
+    --only '^(?!sum along)|\(2\^(3|13|23),'
+}
+gpu_bench_rest() { run_benchmarks "$1" 26 --peers "$uncompiled_peers" --groups '^(?!core$|primitives$)'; }
 gpu_bench_compiled() {
-  run_benchmarks "$1" 26 --without CuPy --without PyTorch \
+  run_benchmarks "$1" 26 --peers 'torch.compile|CUDA' --groups '^core$' \
     --only 'busy|a \* b|Black|a - b|distances broadcast|stencil|m\.T|softmax'
 }
-gpu_bench_sums() { run_benchmarks "$1" 26 --without 'PyTorch compiled' --only '^sum along'; }
-gpu_bench_large() { run_benchmarks "$1" 28 --only '^(?!sum along)'; }
+gpu_bench_sums() { run_benchmarks "$1" 26 --peers "$uncompiled_peers" --only '^sum along'; }
+gpu_bench_large() { run_benchmarks "$1" 28 --groups '^(core|primitives)$' --only '^(?!sum along)'; }
 
 gpu_profile() {
-  local ncu profile=("$python" -B benchmarks/suite/kernel_profile.py "$1/benchmarks")
+  local ncu profile=("$python" -B benchmarks/suite/kernel_profile.py "$1/benchmarks" --library-path "$1/prefix/run")
   if [[ -n $runner ]]; then
     "$runner" "${profile[@]}" --log2-size 12
     skip "the kernels ran, but Nsight Compute needs a real GPU"

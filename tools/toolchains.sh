@@ -1,18 +1,6 @@
 # ./dev toolchain: the tests with other compilers, on another processor, or with an older CUDA.
 # shellcheck shell=bash disable=SC2154  # common.sh sets environments, and build.sh builds.
 
-# conda_environment NAME ARGUMENT...: installs conda-forge's packages in $environments/NAME.
-conda_environment() {
-  local folder=$environments/$1
-  shift
-  [[ $(cat "$folder/packages" 2>/dev/null) != "$*" ]] || return 0
-  have micromamba || die "this toolchain comes from conda-forge: install micromamba"
-  say "installing $*"
-  rm -rf "$folder"
-  micromamba create --yes --quiet --prefix "$folder" --override-channels --channel conda-forge "$@"
-  echo "$*" >"$folder/packages"
-}
-
 # Unpacks Debian's arm64 libraries into a folder of ours, which leaves the machine's packages alone.
 unpack_arm64_libraries() {
   local folder=$1 archive apt

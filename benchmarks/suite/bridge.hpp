@@ -1,88 +1,66 @@
-// How run.py reaches the C++ contenders: each is a shared library with these C functions.
+// What a C++ contender gives the suite: jobs with the names of rows. bridge.cpp serves them.
 #pragma once
 
-#include <chrono>
+#include <algorithm>
 #include <cstdint>
-#include <exception>
 #include <functional>
-#include <iostream>
-#include <map>
-#include <memory>
+#include <initializer_list>
 #include <span>
 #include <string>
+#include <type_traits>
+#include <utility>
+#include <vector>
 
-/// A contiguous NumPy array.
-struct input {
-  void* data;
-  std::int64_t rank;
-  const std::int64_t* shape;
+/// A contiguous array, on its way from or to NumPy.
+struct plain_array {
+  std::string type;  ///< NumPy's code, such as "f4".
+  std::vector<std::int64_t> shape;
+  std::vector<char> bytes;
 
-  std::int64_t size() const {
-    std::int64_t count = 1;
-    for (std::int64_t axis = 0; axis < rank; ++axis) count *= shape[axis];
-    return count;
+  plain_array(std::string code, std::vector<std::int64_t> extents);
+
+  std::int64_t size() const;
+
+  template <class T>
+  const T* values() const {
+    return reinterpret_cast<const T*>(bytes.data());
   }
 };
 
-using inputs = std::span<const input>;
+/// They last only while the job is being made.
+using inputs = std::span<const plain_array>;
 
 /// A workload with its inputs in place.
 struct job {
   std::function<void()> run;
-  std::function<void(void* into, std::int64_t bytes)> fetch;  ///< Throws if the size is not right.
+  std::function<std::vector<plain_array>()> run_for_results;
   std::function<void()> wait = [] {};
 };
 
-using job_table = std::map<std::string, std::function<job(inputs)>>;
+using job_maker = std::function<job(inputs)>;
 
-/// Each contender defines this.
-job_table jobs();
+/// Each source of a contender defines one of these.
+struct job_list {
+  job_list(std::initializer_list<std::pair<const char*, job_maker>> jobs);
+};
 
-/// Runs `code`, and reports an exception rather than let it reach Python.
-template <class Code>
-bool succeeds(const Code& code) noexcept {
-  try {
-    code();
-    return true;
-  } catch (const std::exception& error) {
-    std::cerr << error.what() << '\n';
-    return false;
-  }
+/// The tables' N and SIDE, for the present job.
+std::int64_t problem_size();
+std::int64_t problem_side();
+
+/// NumPy's code for a number, or for a complex one.
+template <class T>
+std::string type_code() {
+  char kind = std::is_unsigned_v<T> ? 'u' : std::is_integral_v<T> ? 'i' : 'f';
+  if constexpr (std::is_same_v<T, bool>) kind = 'b';
+  if constexpr (requires(T value) { value.imag(); }) kind = 'c';
+  return std::string(1, kind).append(std::to_string(sizeof(T)));
 }
 
-// NOLINTBEGIN(misc-definitions-in-headers): each library has one source file.
-extern "C" {
-
-[[gnu::visibility("default")]] bool has_job(const char* name) { return jobs().contains(name); }
-
-[[gnu::visibility("default")]] job* prepare_job(const char* name, const input* given,
-                                                std::size_t count) {
-  std::unique_ptr<job> prepared;
-  succeeds([&] { prepared = std::make_unique<job>(jobs().at(name)({given, count})); });
-  return prepared.release();
-}
-
-/// The seconds that `loops` runs take, or −1.
-[[gnu::visibility("default")]] double time_job(const job* timed, std::int64_t loops) {
-  const auto start = std::chrono::steady_clock::now();
-  const bool ran = succeeds([&] {
-    for (std::int64_t loop = 0; loop < loops; ++loop) timed->run();
-    timed->wait();
-  });
-  return ran ? std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() : -1;
-}
-
-[[gnu::visibility("default")]] bool fetch_result(const job* done, void* into, std::int64_t bytes) {
-  return succeeds([&] { done->fetch(into, bytes); });
-}
-
-[[gnu::visibility("default")]] void release_job(job* done) { delete done; }
-}
-// NOLINTEND(misc-definitions-in-headers)
-
-inline void require_bytes(std::int64_t found, std::int64_t expected) {
-  if (found != expected) {
-    throw std::length_error("a result of " + std::to_string(found) + " bytes, not " +
-                            std::to_string(expected));
-  }
+/// A copy of values on the host.
+template <class T>
+plain_array plain_copy(const T* values, std::int64_t count) {
+  plain_array copy(type_code<T>(), {count});
+  std::copy_n(reinterpret_cast<const char*>(values), copy.bytes.size(), copy.bytes.data());
+  return copy;
 }

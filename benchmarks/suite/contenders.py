@@ -1,115 +1,122 @@
-"""One interface to what is timed, be it a Python function or a job in a C++ library."""
+"""Who is timed on each device, and which of a row's statements each one runs."""
 
-import ctypes
-import time
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+import json
+import os
+import sys
+from collections.abc import Callable
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pathlib import Path
-from typing import Protocol
 
-import numpy as np
-from workloads import Array, Function
+from rows import SAME, Row, Workload, names_in
+from wire import Array
 
-
-@dataclass
-class Job:
-    """`seconds(loops)` runs it, and `result()` is what the last run gave."""
-
-    seconds: Callable[[int], float]
-    result: Callable[[], Array]
+OURS = "devarray"
 
 
-class Contender(Protocol):
-    name: str
-
-    def takes(self, workload: str) -> bool: ...
-
-    def prepare(
-        self, workload: str, inputs: tuple[Array, ...], like: Array
-    ) -> AbstractContextManager[Job]: ...
-
-
-@dataclass
-class PythonContender:
-    """With `fills_output`, a function's last argument is an array for its result."""
+@dataclass(frozen=True)
+class Program:
+    """A C++ contender. Its jobs have the names of rows."""
 
     name: str
-    functions: dict[str, Function]
-    fills_output: bool = False
-    upload: Function = np.asarray
-    download: Function = np.asarray
-    wait: Callable[[], object] = lambda: None
+    path: Path
+    library_path: str = ""  # Where to find the libraries that this machine lacks.
 
-    def takes(self, workload: str) -> bool:
-        return workload in self.functions
+    @property
+    def command(self) -> list[str]:
+        folders = filter(None, [os.environ.get("LD_LIBRARY_PATH"), self.library_path])
+        return ["env", f"LD_LIBRARY_PATH={':'.join(folders)}", str(self.path.resolve())]
 
-    @contextmanager
-    def prepare(self, workload: str, inputs: tuple[Array, ...], like: Array) -> Iterator[Job]:
-        function = self.functions[workload]
-        arguments = [self.upload(a) for a in inputs]
-        if self.fills_output:
-            arguments.append(self.upload(np.empty_like(like)))
-        result = None
+    @property
+    def is_installed(self) -> bool:
+        return self.path.exists()
 
-        def seconds(loops: int) -> float:
-            nonlocal result
-            start = time.perf_counter()
-            for _ in range(loops):
-                result = function(*arguments)
-            self.wait()
-            return time.perf_counter() - start
+    def statement(self, workload: Workload) -> str | None:
+        """The statement whose inputs the job takes, or None if it cannot have a job."""
+        if self.name == OURS:
+            return workload.row.cpp or None
+        return workload.row.numpy if self.name in workload.table.hand_written else None
 
-        yield Job(seconds, lambda: self.download(arguments[-1] if self.fills_output else result))
+    def job(self, workload: Workload, expected: list[Array]) -> str:
+        return workload.row.name
 
 
-class _Input(ctypes.Structure):
-    _fields_ = (
-        ("data", ctypes.c_void_p),
-        ("rank", ctypes.c_int64),
-        ("shape", ctypes.POINTER(ctypes.c_int64)),
-    )
+@dataclass(frozen=True)
+class Python:
+    name: str
+    package: str
+    library: str  # A key of python_peer.LIBRARIES.
+    form: Callable[[Row], str | None]
 
+    @property
+    def command(self) -> list[str]:
+        return [sys.executable, "-B", str(Path(__file__).with_name("python_peer.py")), self.library]
 
-class LibraryContender:
-    """A shared library with the functions of bridge.hpp."""
+    @property
+    def is_installed(self) -> bool:
+        return find_spec(self.package) is not None
 
-    def __init__(self, name: str, path: Path) -> None:
-        self.name = name
-        self._library = ctypes.CDLL(str(path))
-        self._library.has_job.restype = ctypes.c_bool
-        self._library.prepare_job.restype = ctypes.c_void_p
-        self._library.time_job.restype = ctypes.c_double
-        self._library.fetch_result.restype = ctypes.c_bool
+    def statement(self, workload: Workload) -> str | None:
+        form = self.form(workload.row)
+        if form != SAME:
+            return form
+        return None if self.name in workload.table.without else workload.row.numpy
 
-    def takes(self, workload: str) -> bool:
-        return bool(self._library.has_job(workload.encode()))
-
-    @contextmanager
-    def prepare(self, workload: str, inputs: tuple[Array, ...], like: Array) -> Iterator[Job]:
-        def require(success: object) -> None:
-            if not success:
-                raise RuntimeError(f"{self.name} failed at {workload}")
-
-        given = (_Input * len(inputs))(
-            *(_Input(a.ctypes.data, a.ndim, (ctypes.c_int64 * a.ndim)(*a.shape)) for a in inputs)
+    def job(self, workload: Workload, expected: list[Array]) -> str:
+        statement, table = self.statement(workload) or "", workload.table
+        inputs, fills = table.inputs_of(statement), "into" in names_in(statement)
+        return json.dumps(
+            {
+                "statement": statement,
+                "inputs": inputs,
+                "on_host": [name for name in inputs if table.inputs[name].on_host],
+                "into": [expected[0].shape, expected[0].dtype.str] if fills else None,
+            }
         )
-        count = ctypes.c_size_t(len(inputs))
-        job = ctypes.c_void_p(self._library.prepare_job(workload.encode(), given, count))
-        require(job)
 
-        def seconds(loops: int) -> float:
-            taken = float(self._library.time_job(job, ctypes.c_int64(loops)))
-            require(taken >= 0)
-            return taken
 
-        def result() -> Array:
-            into = np.empty_like(like)
-            address = ctypes.c_void_p(into.ctypes.data)
-            require(self._library.fetch_result(job, address, ctypes.c_int64(into.nbytes)))
-            return into
+Contender = Program | Python
 
-        try:
-            yield Job(seconds, result)
-        finally:
-            self._library.release_job(job)
+REFERENCE = Python("NumPy's reference", "numpy", "numpy", lambda row: row.numpy)
+NUMPY = Python("NumPy", "numpy", "numpy", lambda row: None if row.reference_only else row.numpy)
+PYTHON_PEERS = {
+    "host": [
+        NUMPY,
+        Python("NumPy in place", "numpy", "numpy", lambda row: row.in_place),
+        Python("SciPy", "scipy", "numpy", lambda row: row.scipy),
+        Python("PyTorch", "torch", "torch_cpu", lambda row: row.torch),
+        Python("JAX", "jax", "jax", lambda row: row.jax),
+        Python("Numba", "numba", "numpy", lambda row: row.numba),
+        Python("numexpr", "numexpr", "numpy", lambda row: row.numexpr),
+        Python("FINUFFT", "finufft", "numpy", lambda row: row.finufft),
+    ],
+    "gpu": [
+        Python("CuPy", "cupy", "cupy", lambda row: row.cupy),
+        Python("CuPy fused", "cupy", "cupy_fused", lambda row: row.cupy_fused),
+        Python("PyTorch", "torch", "torch_cuda", lambda row: row.torch),
+        Python(
+            "torch.compile", "torch", "torch_compiled", lambda r: r.torch if r.fusable else None
+        ),
+    ],
+}
+# Each is the program NAME_jobs.
+CPP_PEERS = {
+    "host": {
+        "xtensor": "xtensor",
+        "Eigen": "eigen",
+        "OpenMP loop": "openmp",
+        "FFTW or CBLAS": "library",
+    },
+    "gpu": {"CUDA or CUB": "cuda"},
+}
+# What a user would otherwise run, with no change to the NumPy program's style.
+BASELINES = {
+    "host": ("NumPy/SciPy", {"NumPy", "NumPy in place", "SciPy"}),
+    "gpu": ("CuPy", {"CuPy"}),
+}
+
+
+def peers(device: str, folder: Path, library_path: str) -> list[Contender]:
+    stems = CPP_PEERS[device].items()
+    programs = [Program(name, folder / f"{stem}_jobs", library_path) for name, stem in stems]
+    return [*PYTHON_PEERS[device], *programs]

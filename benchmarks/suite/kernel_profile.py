@@ -6,10 +6,12 @@ import subprocess
 import sys
 from pathlib import Path
 
-import numpy as np
-from contenders import LibraryContender
-from report import OURS, duration, table
-from workloads import workloads
+from contenders import OURS, Program
+from layout import table
+from measure import inputs_for
+from report import duration
+from rows import choose, load_tables
+from supervisor import ContenderError, Supervisor
 
 LABELS = [
     "a * b + c",
@@ -35,16 +37,22 @@ COLUMNS = {
 }
 
 
-def run_once(folder: Path, log2_size: int) -> None:
-    ours = LibraryContender(OURS, folder.resolve() / "libdevarray_cuda_jobs.so")
-    by_label = {each.label: each for each in workloads(log2_size)}
+def run_once(folder: Path, log2_size: int, library_path: str) -> bool:
+    """Returns whether every row ran."""
+    ours, supervisor = Program(OURS, folder / "table_jobs", library_path), Supervisor(60)
+    by_label = {each.label: each for each in choose(load_tables(), log2_size)}
+    all_ran = True
     for label in LABELS:
         for workload in (by_label[label], by_label[MARKER]):
+            inputs = inputs_for(workload.row.cpp, workload)
             try:
-                with ours.prepare(workload.name, workload.inputs(), np.empty(0)) as job:
-                    job.seconds(1)
-            except RuntimeError as error:
-                print(error, file=sys.stderr)
+                supervisor.prepare(ours, workload.row.name, workload.log2_size, inputs)
+                supervisor.best_seconds(ours, 0)
+            except ContenderError as error:
+                print(f"{workload.label}: {error}", file=sys.stderr)
+                all_ran = False
+    supervisor.end_all()
+    return all_ran
 
 
 def figures(log: str) -> list[list[str]]:
@@ -75,26 +83,27 @@ def figures(log: str) -> list[list[str]]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, help="where the libraries are")
+    parser.add_argument("folder", type=Path, help="where the programs are")
+    parser.add_argument("--library-path", default="", help="more libraries for them")
     parser.add_argument("--log2-size", type=int, default=26)
     parser.add_argument("--ncu", help="Nsight Compute's program; without it the kernels only run")
     options = parser.parse_args()
     if not options.ncu:
-        run_once(options.folder, options.log2_size)
-        return 0
+        return 0 if run_once(options.folder, options.log2_size, options.library_path) else 1
 
     log = options.folder / "kernels.csv"
     log.unlink(missing_ok=True)
     metrics = ",".join([TIME, READ, WRITTEN, *COLUMNS.values()])
     profiler = [options.ncu, "--clock-control", "none", "--print-kernel-base", "function"]
     profiler += ["--csv", "--page", "raw", "--print-units", "base"]
-    profiler += ["--metrics", metrics, "--log-file", str(log)]
+    profiler += ["--metrics", metrics, "--log-file", str(log), "--target-processes", "all"]
     program = [
         sys.executable,
         "-B",
         __file__,
         str(options.folder),
         f"--log2-size={options.log2_size}",
+        f"--library-path={options.library_path}",
     ]
     status = subprocess.run(profiler + program, check=False).returncode
     text = log.read_text(encoding="utf-8") if log.exists() else ""

@@ -1,59 +1,91 @@
-"""The table and the chart of a run."""
+"""The report of a run. Every ratio is a peer's time over ours."""
 
-from dataclasses import dataclass, field
-from pathlib import Path
+from collections.abc import Container, Iterable
+from dataclasses import dataclass
 from statistics import geometric_mean
 
-OURS = "devarray"
-NATIVE_PEERS = ("xtensor", "Eigen", "OpenMP loop", "CUDA")
+from contenders import BASELINES, CPP_PEERS, OURS, PYTHON_PEERS
+from layout import section
+from measure import Measurement
+from rows import RESPELLED
+
+LOSS = 0.9  # Smaller differences come and go between runs.
 
 
 @dataclass
-class Failure:
-    label: str
-    contender: str
-    cause: str
+class Line:
+    """A row's measurements: one, or one for each shape."""
 
-
-@dataclass
-class Measurement:
     name: str
-    label: str
-    memory_bound: bool
-    bytes_moved: int = 0
-    seconds: dict[str, float] = field(default_factory=dict)
-    inaccurate: set[str] = field(default_factory=set)
+    measured: list[Measurement]
 
-    def against(self, native: bool) -> tuple[float, str] | None:
-        """Our speed over that of the fastest peer of a kind whose result was right."""
-        times = [
-            (seconds, name)
-            for name, seconds in self.seconds.items()
-            if name not in {OURS, *self.inaccurate} and (name in NATIVE_PEERS) == native
-        ]
-        return (min(times)[0] / self.seconds[OURS], min(times)[1]) if times else None
+    @property
+    def seconds(self) -> float:
+        return geometric_mean(each.seconds[OURS] for each in self.measured)
 
-    def bandwidth(self, name: str) -> float:
-        return self.bytes_moved / self.seconds[name]
+    def against(self, peers: Container[str]) -> list[tuple[float, str]]:
+        return [found for each in self.measured if (found := against(each, peers))]
+
+    def ratio(self, peers: Container[str]) -> float | None:
+        return mean(ratio for ratio, _ in self.against(peers))
+
+
+def against(measured: Measurement, peers: Container[str]) -> tuple[float, str] | None:
+    """The ratio and the name of the fastest of those peers whose result was right."""
+    times = [
+        (seconds / measured.seconds[OURS], name)
+        for name, seconds in measured.seconds.items()
+        if name in peers and name not in measured.inaccurate
+    ]
+    return min(times, default=None)
+
+
+def peer_sets(device: str) -> dict[str, set[str]]:
+    python, (baseline, names) = {each.name for each in PYTHON_PEERS[device]}, BASELINES[device]
+    return {
+        "fastest peer": python | set(CPP_PEERS[device]),
+        "fastest Python peer": python,
+        baseline: names,
+    }
+
+
+def counted(measured: list[Measurement]) -> list[Measurement]:
+    """A wrong result's time counts for nothing."""
+    return [each for each in measured if OURS in each.seconds and OURS not in each.inaccurate]
+
+
+def by_group(measured: list[Measurement]) -> dict[str, list[Line]]:
+    groups: dict[str, dict[str, Line]] = {}
+    for each in counted(measured):
+        lines, name = groups.setdefault(each.workload.table.group, {}), each.workload.row.name
+        lines.setdefault(name, Line(name, [])).measured.append(each)
+    return {group: list(lines.values()) for group, lines in groups.items()}
+
+
+def copy_bandwidth(measured: list[Measurement]) -> float:
+    """Bytes a second, read and written. It is 0 if no copy was timed."""
+    copies = [each for each in measured if each.workload.label == "copy"]
+    return max((c.bytes_moved / time for c in copies for time in c.seconds.values()), default=0)
+
+
+def share_of_copy(measured: Measurement, bandwidth: float) -> float:
+    return measured.bytes_moved / measured.seconds[OURS] / bandwidth
+
+
+def mean(values: Iterable[float | None]) -> float | None:
+    known = [value for value in values if value is not None]
+    return geometric_mean(known) if known else None
 
 
 def duration(seconds: float) -> str:
     for unit, scale in [("s", 1), ("ms", 1e3), ("µs", 1e6)]:
-        if seconds * scale >= 1:
+        if seconds * scale >= 0.9995:
             return f"{seconds * scale:.3g} {unit}"
     return f"{seconds * 1e9:.0f} ns"
 
 
-def by_name(measured: list[Measurement]) -> dict[str, list[Measurement]]:
-    groups: dict[str, list[Measurement]] = {}
-    for each in measured:
-        if OURS in each.seconds:
-            groups.setdefault(each.name, []).append(each)
-    return groups
-
-
-def ratios(group: list[Measurement], native: bool) -> list[tuple[float, str]]:
-    return [found for each in group if (found := each.against(native))]
+def figure(ratio: float | None) -> str:
+    return "" if ratio is None else f"{ratio:.2f}" if ratio >= 0.095 else f"{ratio:.2g}"
 
 
 def spread(values: list[float], form: str) -> str:
@@ -64,77 +96,90 @@ def spread(values: list[float], form: str) -> str:
     return f"{geometric_mean(values):{form}}{ends}"
 
 
-def table(header: list[str], rows: list[list[str]]) -> str:
-    return "".join(f"| {' | '.join(row)} |\n" for row in [header, ["---"] * len(header), *rows])
+def with_names(line: Line, peers: Container[str]) -> str:
+    found = line.against(peers)
+    names = ", ".join(sorted({name for _, name in found}))
+    return f"{spread([ratio for ratio, _ in found], '.2f')} {names}".strip()
 
 
-def summary(measured: list[Measurement]) -> str:
-    copies = [
-        each.bandwidth(name) for each in measured if each.name == "copy" for name in each.seconds
+def means(measured: list[Measurement], device: str) -> str:
+    sets, groups = peer_sets(device), by_group(measured)
+    if len(groups) > 1:
+        groups["all"] = [line for lines in groups.values() for line in lines]
+    rows = []
+    for group, lines in groups.items():
+        rows.append([group, str(len(lines))])
+        for peers in sets.values():
+            ratios = [ratio for line in lines if (ratio := line.ratio(peers))]
+            under = ", ".join(str(sum(ratio < limit for ratio in ratios)) for limit in (LOSS, 0.5))
+            rows[-1].append(f"{figure(mean(ratios))} ({under})" if ratios else "")
+    note = f"Geometric means of a peer's time over ours (and the rows under {LOSS}, and under 0.5)."
+    return section("Summary", ["group", "rows", *(f"× {name}" for name in sets)], rows, note)
+
+
+def losses(measured: list[Measurement], device: str) -> str:
+    every, (baseline, names) = peer_sets(device)["fastest peer"], BASELINES[device]
+    rows = [
+        [
+            group,
+            line.name,
+            duration(line.seconds),
+            with_names(line, every),
+            figure(line.ratio(names)),
+        ]
+        for group, lines in by_group(measured).items()
+        for line in sorted(lines, key=lambda line: line.ratio(every) or 1)
+        if (line.ratio(every) or 1) < LOSS
     ]
-    limit = max(copies, default=0)
-    rows, means = [], []
-    for name, group in by_name(measured).items():
-        row = [name, duration(geometric_mean(each.seconds[OURS] for each in group))]
-        for native in (False, True):
-            found = ratios(group, native)
-            peers = ", ".join(sorted({peer for _, peer in found}))
-            row.append(f"{spread([ratio for ratio, _ in found], '.2f')} {peers}".strip())
-            if found and not native:
-                means.append(geometric_mean(ratio for ratio, _ in found))
-        shares = [each.bandwidth(OURS) / limit for each in group if each.memory_bound and limit]
-        rows.append([*row, spread(shares, ".0%")])
-    header = ["workload", OURS, "× fastest Python peer", "× fastest C++ peer", "of a copy"]
-    mean = (
-        f"Geometric mean against the Python peers: {geometric_mean(means):.2f}. " if means else ""
-    )
-    copy = f"The copy moves {limit / 1e9:.1f} GB/s." if limit else ""
-    return f"{table(header, rows)}\n{mean}{copy}\n"
+    return section("Losses", ["group", "row", OURS, "× fastest peer", f"× {baseline}"], rows)
 
 
-def details(measured: list[Measurement]) -> str:
+def spellings(measured: list[Measurement]) -> str:
+    times = {each.workload.label: each.seconds[OURS] for each in counted(measured)}
+    rows = [
+        [name, duration(ours), duration(other), figure(other / ours)]
+        for name, ours in times.items()
+        if (other := times.get(name + RESPELLED))
+    ]
+    return section("Two spellings", ["row", "`auto`", "`device_array`", "× `device_array`"], rows)
+
+
+def faults(measured: list[Measurement]) -> str:
+    rows = [[f.label, f.contender, f.cause[:300]] for each in measured for f in each.failures]
+    rows += [
+        [each.workload.label, name, "its result is outside the tolerance, so it is not compared"]
+        for each in measured
+        for name in sorted(each.inaccurate)
+    ]
+    return section("Failures", ["row", "contender", "cause"], rows)
+
+
+def ratios_by_row(measured: list[Measurement], device: str) -> str:
+    sets, (baseline, names), text = peer_sets(device), BASELINES[device], ""
+    bandwidth = copy_bandwidth(measured)
+    header = ["row", "N", OURS, "× fastest Python peer", f"× {baseline}", "× fastest C++ peer"]
+    for group, lines in by_group(measured).items():
+        rows = []
+        for line in lines:
+            first = line.measured[0].workload
+            streaming = line.measured if first.row.streams and bandwidth else []
+            rows.append([line.name, f"2^{first.log2_size}", duration(line.seconds)])
+            rows[-1] += [with_names(line, sets["fastest Python peer"]), figure(line.ratio(names))]
+            rows[-1] += [with_names(line, CPP_PEERS[device])]
+            rows[-1] += [spread([share_of_copy(each, bandwidth) for each in streaming], ".0%")]
+        text += section(f"Group: {group}", [*header, "of a copy"], rows)
+    return text + f"\nThe copy moves {bandwidth / 1e9:.1f} GB/s.\n" * bool(bandwidth)
+
+
+def all_times(measured: list[Measurement]) -> str:
     names = list(dict.fromkeys([OURS, *(name for each in measured for name in each.seconds)]))
     rows = [
-        [each.label]
-        + [
-            duration(each.seconds[name]) + "*" * (name in each.inaccurate)
-            if name in each.seconds
-            else ""
-            for name in names
-        ]
+        [each.workload.label]
+        + [duration(each.seconds[name]) if name in each.seconds else "" for name in names]
         for each in measured
     ]
-    return table(["workload", *names], rows) + "\n\\* Outside the tolerance, so not compared.\n"
+    return section("All times", ["row", *names], rows)
 
 
-def failed(failures: list[Failure]) -> str:
-    rows = [
-        [each.label, each.contender, " ".join(each.cause.replace("|", " ").split())[:300]]
-        for each in failures
-    ]
-    return f"\n{table(['failed at', 'contender', 'cause'], rows)}" if rows else ""
-
-
-def draw_chart(measured: list[Measurement], title: str, path: Path) -> None:
-    from matplotlib.figure import Figure  # Only here, so that a machine without it gets its table.
-
-    groups = by_name(measured)
-    figure = Figure(figsize=(8, 1.4 + 0.32 * len(groups)), layout="constrained")
-    axes = figure.subplots()
-    for native, shift, label in [(False, -0.2, "Python"), (True, 0.2, "C++")]:
-        bars = [
-            (row + shift, geometric_mean(ratio for ratio, _ in found) - 1)
-            for row, group in enumerate(groups.values())
-            if (found := ratios(group, native))
-        ]
-        rows, widths = [row for row, _ in bars], [width for _, width in bars]
-        axes.barh(rows, widths, 0.4, left=1, label=f"fastest {label} peer")
-    axes.set_xscale("log", base=2)
-    axes.xaxis.set_major_formatter("{x:g}×")
-    axes.set_yticks(range(len(groups)), list(groups))
-    axes.set_ylim(len(groups) - 0.4, -0.6)
-    axes.axvline(1, color="black", linewidth=0.8)
-    axes.grid(axis="x", alpha=0.3)
-    axes.set(title=title, xlabel="devarray's speed over the peer's")
-    axes.legend(loc="lower right")
-    figure.savefig(path, dpi=110)
+def summary(measured: list[Measurement], device: str) -> str:
+    return means(measured, device) + losses(measured, device) + spellings(measured)

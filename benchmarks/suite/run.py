@@ -1,104 +1,165 @@
-"""Times devarray and its peers on the same inputs, checks their results, and writes a report."""
+"""Builds the chosen rows, times devarray and its peers on them, and checks every result."""
 
 import argparse
-import importlib
-import importlib.util
+import os
 import re
+import subprocess
 import sys
-from collections.abc import Callable
-from functools import partial
+import time
+from importlib import metadata
+from importlib.util import find_spec
 from pathlib import Path
 
-from contenders import Contender, LibraryContender
-from measure import Effort
-from report import OURS, Failure, Measurement, details, draw_chart, duration, failed, summary
-from supervisor import Plan, results
-from workloads import workloads
-
-# Each contender is a C++ library's name, or a module's function. A GPU's Python peers load first,
-# since they need their own releases of NVIDIA's libraries and devarray takes any.
-CONTENDERS = {
-    "host": {
-        OURS: "devarray_host",
-        "xtensor": "xtensor",
-        "Eigen": "eigen",
-        "OpenMP loop": "openmp",
-        "Python": "host_peers.peers",
-    },
-    "gpu": {
-        "PyTorch": "gpu_peers.torch_peers",
-        "PyTorch compiled": "gpu_peers.compiled_torch_peers",
-        "CuPy": "gpu_peers.cupy_peers",
-        OURS: "devarray_cuda",
-        "CUDA": "cuda",
-    },
-}
-
-
-def load(name: str, source: str, folder: Path) -> list[Contender]:
-    module, _, function = source.partition(".")
-    if not function:
-        return [LibraryContender(name, folder.resolve() / f"lib{source}_jobs.so")]
-    peers: list[Contender] = getattr(importlib.import_module(module), function)()
-    return peers
+import report
+import sweep
+from contenders import NUMPY, OURS, PYTHON_PEERS, REFERENCE, Contender, Program, Python, peers
+from generate import generate
+from goals import goals
+from measure import Effort, Measurement, Session
+from rows import Workload, choose, load_tables, pattern
 
 
 def parse_options() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("device", choices=CONTENDERS)
-    parser.add_argument("folder", type=Path, help="where the libraries are")
-    parser.add_argument("--report", type=Path, help="the report's file (default: FOLDER/DEVICE.md)")
-    parser.add_argument("--log2-size", type=int, default=24, help="even, from 12 up (default 24)")
-    parser.add_argument("--only", default="", help="a regular expression for workloads' names")
-    parser.add_argument("--without", action="append", default=[], help="a contender to leave out")
-    parser.add_argument("--rounds", type=int, default=3, help="the turns that each contender gets")
-    parser.add_argument("--seconds", type=float, default=0.06, help="the length of a turn")
-    parser.add_argument("--patience", type=float, default=300, help="the seconds that make a hang")
+    parser = argparse.ArgumentParser("./dev bench", "%(prog)s [OPTIONS]", __doc__)
+    add = parser.add_argument
+    add("device", choices=PYTHON_PEERS, help=argparse.SUPPRESS)
+    add("folder", type=Path, help=argparse.SUPPRESS)  # The build's folder of benchmarks.
+    add("--library-path", default="", help=argparse.SUPPRESS)  # For the C++ programs alone.
+    add("--sweep", action="store_true", help="every function over every type, on one thread")
+    add("--compile", action="store_true", help="compile times; takes only --rounds and --only")
+    add("--only", type=pattern, default="", metavar="REGEX", help="rows, or the sweep's functions")
+    add("--groups", type=pattern, default="", metavar="REGEX", help="the groups of rows")
+    add("--peers", type=pattern, default="", metavar="REGEX", help="the peers; '^$' is none")
+    add("--log2-size", type=int, help="even, from 12 up (default 24, and 14 for the sweep)")
+    add("--rounds", type=int, default=3, help="the turns that each contender gets (default 3)")
+    add("--seconds", type=float, help="a turn's length (default 0.06, and 0.002 for the sweep)")
+    add("--patience", type=float, default=300, help="the seconds that make a hang (default 300)")
+    add("--within", type=float, default=1e9, metavar="SECONDS", help="begin no row after this time")
+    add("--report", type=Path, metavar="FILE", help="(default: in the build's folder)")
+    stages = parser.add_mutually_exclusive_group()
+    stages.add_argument("--build-only", action="store_true", help="build, and time nothing")
+    stages.add_argument("--no-build", action="store_true", help="time what was built last")
     options = parser.parse_args()
+    if options.log2_size is None:
+        options.log2_size = 14 if options.sweep else 24
+    if options.seconds is None:
+        options.seconds = 0.002 if options.sweep else 0.06
     if options.log2_size < 12 or options.log2_size % 2:
-        parser.error("--log2-size must be even and at least 12")
-    if not set(options.without) <= set(CONTENDERS[options.device]):
-        parser.error(f"--without takes one of: {', '.join(CONTENDERS[options.device])}")
+        parser.error(f"--log2-size must be even and at least 12, not {options.log2_size}")
+    if options.rounds < 1 or options.seconds < 0:
+        parser.error("--rounds must be at least 1, and --seconds at least 0")
+    default = options.folder / f"{'sweep' if options.sweep else options.device}.md"
+    options.report = Path(os.environ.get("DEVARRAY_CALLER_DIR", ""), options.report or default)
     return options
+
+
+def chosen_workloads(options: argparse.Namespace) -> list[Workload]:
+    tables = [sweep.table(options.only)] if options.sweep else load_tables()
+    only = "" if options.sweep else options.only
+    chosen = choose(tables, options.log2_size, only, options.groups)
+    if not chosen:
+        groups = ", ".join(table.group for table in tables)
+        sys.exit(f"no row matches '{options.only}' in the groups '{options.groups}' of: {groups}")
+    return chosen
+
+
+def build(chosen: list[Workload], ours: Program, others: list[Contender]) -> None:
+    generate(chosen, ours.path.with_name(f"{ours.path.name}.generated"))
+    targets = [each.path.name for each in [ours, *others] if isinstance(each, Program)]
+    command = ["cmake", "--build", str(ours.path.parents[1]), "--target", *targets]
+    if subprocess.run(command, check=False).returncode:
+        sys.exit("the benchmarks did not build")
+
+
+def method(options: argparse.Namespace, contenders: list[Contender], absent: list[str]) -> str:
+    packages = {"numpy", "scipy"} | {c.package for c in contenders if isinstance(c, Python)}
+    versions = {
+        f"{each.name} {each.version}"
+        for each in metadata.distributions()
+        if (each.name or "").lower().partition("-")[0] in packages
+    }
+    settings = [f"{k}={v}" for k, v in os.environ.items() if re.match("(OMP|OPENBLAS|MKL)_", k)]
+    cores = 1 if options.sweep else len(os.sched_getaffinity(0))
+    text = f"Size 2^{options.log2_size}; cores {cores}; {', '.join(sorted(versions) + settings)}.\n"
+    return text + f"Not installed, and so left out: {', '.join(absent)}.\n" * bool(absent)
+
+
+def findings(options: argparse.Namespace, measured: list[Measurement]) -> tuple[str, str]:
+    """What is printed, and what only the report's file has."""
+    if options.sweep:
+        return sweep.matrices(measured) + report.faults(measured), ""
+    text = report.summary(measured, options.device)
+    text += goals(measured) if options.device == "gpu" else ""
+    details = report.ratios_by_row(measured, options.device) + report.all_times(measured)
+    return text + report.faults(measured), details
+
+
+def run(options: argparse.Namespace, chosen: list[Workload], wanted: list[Contender]) -> int:
+    contenders = [each for each in wanted if each.is_installed]
+    heading = method(options, contenders, [each.name for each in wanted if not each.is_installed])
+    print(heading, flush=True)
+    options.report.parent.mkdir(parents=True, exist_ok=True)
+    measured: list[Measurement] = []
+
+    def write_report() -> str:
+        left = [each.label for each in chosen[len(measured) :]]
+        text, details = findings(options, measured)
+        text += f"\nNot reached: {len(left)} rows, from '{left[0]}' on.\n" if left else ""
+        options.report.write_text(heading + text + details, "utf-8")
+        return text
+
+    session = Session(contenders, Effort(options.rounds, options.seconds), options.patience)
+    start = written = time.monotonic()
+    for each in session.measurements(chosen):
+        measured.append(each)
+        times = [f"{n} {report.duration(t)}" for n, t in each.seconds.items()]
+        times += [f"{name} WRONG" for name in each.inaccurate]
+        times += [f"{failure.contender} FAILED: {failure.cause}" for failure in each.failures]
+        if not options.sweep:
+            print(f"{each.workload.label}: {', '.join(times)}", flush=True)
+        if time.monotonic() > start + options.within:
+            break
+        if time.monotonic() > written + 2:  # A run that is cut short keeps what it has.
+            write_report()
+            written = time.monotonic()
+    print(f"{write_report()}\nThe report is {options.report}")
+
+    if find_spec("matplotlib") and not options.sweep:
+        from chart import draw_chart
+
+        title = f"size 2^{options.log2_size}, on the {options.device.replace('gpu', 'GPU')}"
+        if draw_chart(measured, options.device, title, options.report.with_suffix(".png")):
+            print(f"The chart is {options.report.with_suffix('.png')}")
+    unchecked = [
+        each.workload.label
+        for each in measured
+        if {OURS, REFERENCE.name} & (each.inaccurate | {f.contender for f in each.failures})
+    ]
+    if unchecked:
+        print(f"devarray is wrong or was not checked in: {', '.join(unchecked)}", file=sys.stderr)
+    return 1 if unchecked else 0
 
 
 def main() -> int:
     options = parse_options()
-    loaders: dict[str, Callable[[], list[Contender]]] = {
-        name: partial(load, name, source, options.folder)
-        for name, source in CONTENDERS[options.device].items()
-        if name not in options.without
-    }
-    labels = [
-        each.label
-        for each in workloads(options.log2_size)
-        if each.name == "copy" or re.search(options.only, each.label)
+    chosen = chosen_workloads(options)
+    program = options.folder / f"{'sweep' if options.sweep else 'table'}_jobs"
+    ours = Program(OURS, program, options.library_path)
+    every_peer = peers(options.device, options.folder, options.library_path)
+    others = [
+        each
+        for each in ([NUMPY] if options.sweep else every_peer)
+        if re.search(options.peers, each.name) and any(map(each.statement, chosen))
     ]
-    effort = Effort(options.rounds, options.seconds)
-    report = options.report or options.folder / f"{options.device}.md"
-    measured: list[Measurement] = []
-    failures: list[Failure] = []
-    for result in results(Plan(loaders, options.log2_size, labels, effort, options.patience)):
-        if isinstance(result, Failure):
-            failures.append(result)
-            print(f"{result.label}: {result.contender} FAILED: {result.cause}", flush=True)
-        else:
-            measured.append(result)
-            times = (f"{name} {duration(t)}" for name, t in result.seconds.items())
-            print(f"{result.label}: {', '.join(times)}", flush=True)
-        # Rewritten each time, so that a run that is cut short keeps what it has.
-        text = f"{summary(measured)}\n{details(measured)}{failed(failures)}"
-        report.write_text(text, encoding="utf-8")
-
-    print(f"\n{summary(measured)}\nAll times are in {report}")
-    if importlib.util.find_spec("matplotlib") and any(OURS in each.seconds for each in measured):
-        title = f"2^{options.log2_size} elements on the {options.device.replace('gpu', 'GPU')}"
-        draw_chart(measured, title, report.with_suffix(".png"))
-        print(f"The chart is {report.with_suffix('.png')}")
-    wrong = [each.label for each in measured if OURS in each.inaccurate]
-    if wrong:
-        print(f"devarray's result is wrong in: {', '.join(wrong)}", file=sys.stderr)
-    return 1 if wrong or failures else 0
+    if not options.no_build:
+        build(chosen, ours, others)
+    if options.build_only:
+        return 0
+    if not ours.is_installed:
+        sys.exit(f"{ours.path} has not been built")
+    if options.sweep:
+        os.environ["OMP_NUM_THREADS"] = "1"
+    return run(options, chosen, [ours, *others])
 
 
 if __name__ == "__main__":

@@ -1,113 +1,116 @@
-"""Measuring in a process of its own, so that a contender's failure costs only its own figure.
+"""Each contender in a process of its own, of which one runs at a time.
 
-An exception is noted. After a crash, a hang, or a fault that leaves the GPU unusable, a new process
-takes up the same workload without that contender.
+Thread pools spin after their work, and libraries bring their own OpenMP and BLAS, which would
+replace one another's in one process. An exception, a crash or a hang costs only that contender's
+figure: its process is ended, since a GPU's faults last, and the next workload starts another.
 """
 
-import multiprocessing
-import os
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, field
-from multiprocessing.connection import Connection
+import ctypes
+import signal
+import subprocess
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import IO, cast
 
-import numpy as np
 from contenders import Contender
-from measure import Effort, measure
-from report import OURS, Failure, Measurement
-from workloads import workloads
+from wire import Array, receive_arrays, receive_fields, send
 
-LOADING = "loading"  # Stands for the workload while a contender is being loaded.
-REFERENCE = "NumPy's reference"  # Stands for the contender between turns.
+PR_SET_PDEATHSIG = 1
 
 
-@dataclass
-class Plan:
-    loaders: dict[str, Callable[[], list[Contender]]]
-    log2_size: int
-    labels: list[str]  # The workloads that are left.
-    effort: Effort
-    patience: float  # The seconds after which a silent process counts as hung.
-    banned: set[tuple[str, str]] = field(default_factory=set)
+class ContenderError(Exception):
+    pass
 
 
-def device_works(contenders: list[Contender]) -> bool:
-    """A GPU that has faulted fails every later call of the process."""
-    ones = np.ones(100, np.float32)
-    try:
-        for each in contenders:
-            if each.name == OURS:
-                with each.prepare("add of 100", (ones, ones), ones) as job:
-                    job.seconds(1)
-    except RuntimeError:
-        return False
-    return True
+def end_with_parent() -> None:
+    """A paused process would otherwise wait for ever."""
+    ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
 
 
-def work(plan: Plan, parent: Connection) -> None:
-    contenders: list[Contender] = []
-    label = LOADING
+class Supervisor:
+    def __init__(self, patience: float) -> None:
+        self._patience = patience  # The seconds after which a silent process counts as hung.
+        self._processes: dict[str, subprocess.Popen[bytes]] = {}
+        self._jobs: dict[str, list[str]] = {}
+        self._running = ""
+
+    def jobs(self, contender: Contender) -> list[str]:
+        """Starts the contender if need be."""
+        if contender.name not in self._processes:
+            self._processes[contender.name] = subprocess.Popen(
+                contender.command,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                pipesize=2**20,
+                preexec_fn=end_with_parent,
+            )
+            with self._turn(contender) as (_, answers):
+                self._jobs[contender.name] = receive_fields(answers)
+        return self._jobs[contender.name]
+
+    def prepare(self, contender: Contender, job: str, log2_size: int, inputs: list[Array]) -> None:
+        self.jobs(contender)
+        with self._asking(contender, ["prepare", job, str(log2_size)], inputs):
+            pass
+
+    def result(self, contender: Contender) -> list[Array]:
+        with self._asking(contender, ["result"]) as (fields, answers):
+            return receive_arrays(answers, fields)
+
+    def best_seconds(self, contender: Contender, budget: float) -> float:
+        with self._asking(contender, ["time", repr(budget)]) as (fields, _):
+            return float(fields[0])
+
+    def end_all(self) -> None:
+        for name in list(self._processes):
+            self._end(name)
 
     @contextmanager
-    def turn(name: str) -> Iterator[None]:
-        parent.send((label, name))
+    def _asking(
+        self, contender: Contender, request: list[str], arrays: Sequence[Array] = ()
+    ) -> Iterator[tuple[list[str], IO[bytes]]]:
+        with self._turn(contender) as (requests, answers):
+            send(requests, request, arrays)
+            status, *fields = receive_fields(answers)
+            if status != "ok":
+                self._end(contender.name)
+                raise ContenderError(" ".join(fields) or status)
+            yield fields, answers
+
+    @contextmanager
+    def _turn(self, contender: Contender) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
+        process = self._processes[contender.name]
+        if self._running != contender.name:
+            if self._running in self._processes:
+                self._processes[self._running].send_signal(signal.SIGSTOP)
+            process.send_signal(signal.SIGCONT)
+            self._running = contender.name
+        has_hung = threading.Event()
+
+        def give_up() -> None:
+            has_hung.set()
+            process.kill()
+
+        watchdog = threading.Timer(self._patience, give_up)
+        watchdog.start()
         try:
-            yield
-        except Exception as error:
-            parent.send(Failure(label, name, f"{type(error).__name__}: {error}"))
-            if not device_works(contenders):
-                os._exit(1)
-        parent.send((label, REFERENCE))
-
-    for name, load in plan.loaders.items():
-        if (LOADING, name) not in plan.banned:
-            with turn(name):
-                contenders += load()
-    for workload in workloads(plan.log2_size):
-        label = workload.label
-        if label in plan.labels:
-            parent.send((label, REFERENCE))
-            able = [
-                each
-                for each in contenders
-                if each.takes(workload.name) and (label, each.name) not in plan.banned
-            ]
-            parent.send(measure(workload, able, plan.effort, turn))
-    parent.close()
-
-
-def results(plan: Plan) -> Iterator[Measurement | Failure]:
-    """Each workload's measurement and each failure, as they come."""
-    context = multiprocessing.get_context("spawn")  # CUDA does not survive a fork.
-    while plan.labels:
-        receiver, sender = context.Pipe(duplex=False)
-        child = context.Process(target=work, args=(plan, sender))
-        child.start()
-        sender.close()
-        at = (LOADING, REFERENCE)
-        cause = f"no answer for {plan.patience:g} s"
-        try:
-            while plan.labels and receiver.poll(plan.patience):
-                message = receiver.recv()
-                if isinstance(message, tuple):
-                    at = message
-                    continue
-                if isinstance(message, Failure):
-                    plan.banned.add(at)
-                else:
-                    plan.labels.remove(message.label)
-                yield message
-        except EOFError:
-            child.join(plan.patience)
-            cause = f"its process ended with status {child.exitcode}"
+            yield cast(IO[bytes], process.stdin), cast(IO[bytes], process.stdout)
+        except (EOFError, BrokenPipeError):
+            cause = f"its process ended with status {self._end(contender.name)}"
+            silence = f"no answer for {self._patience:g} s"
+            raise ContenderError(silence if has_hung.is_set() else cause) from None
         finally:
-            child.join(0 if plan.labels else 2)
-            child.kill()
-            child.join()
-        if not plan.labels:
-            return
-        if at not in plan.banned:
-            yield Failure(*at, cause)
-        plan.banned.add(at)
-        if at[1] == REFERENCE:
-            plan.labels = [label for label in plan.labels if at[0] not in (label, LOADING)]
+            watchdog.cancel()
+
+    def _end(self, name: str) -> int:
+        """Lets the process end by itself if it can, so that a profiler gets all its data."""
+        process = self._processes.pop(name)
+        process.send_signal(signal.SIGCONT)
+        for pipe in (process.stdin, process.stdout):
+            with suppress(BrokenPipeError):
+                cast(IO[bytes], pipe).close()
+        with suppress(subprocess.TimeoutExpired):
+            process.wait(5)
+        process.kill()
+        return process.wait()

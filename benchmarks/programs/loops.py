@@ -7,7 +7,7 @@ import math
 
 import numpy as np
 from numba import get_num_threads, njit, prange
-from workloads import Array, Function
+from wire import Array
 
 parallel = njit(parallel=True, error_model="numpy")
 reassociating = njit(parallel=True, fastmath={"reassoc", "nsz"})
@@ -196,26 +196,3 @@ def cumsum(a: Array, y: Array) -> None:
     for i in range(a.size):
         running += a[i]
         y[i] = running
-
-
-FUNCTIONS: dict[str, Function] = {
-    "busy_work": busy_work,
-    "mandelbrot ufunc": mandelbrot_ufunc,
-    "mandelbrot kernel": mandelbrot_kernel,
-    "distances kernel": distances,
-    "resample": resample,
-    "a * b + c": multiply_add,
-    "exp": exp,
-    "row broadcast": add_row,
-    "column broadcast": add_column,
-    "stencil": stencil,
-    "Black-Scholes": black_scholes,
-    "transposed copy": transposed_copy,
-    "m + m.T": symmetrise,
-    "sum": total,
-    "sum along axis 0": sum_columns,
-    "sum along axis 1": sum_rows,
-    "sum((a - b)²)": squared_distance,
-    "row softmax": softmax,
-    "cumsum": cumsum,
-}
