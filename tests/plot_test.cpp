@@ -73,7 +73,8 @@ class picture {
 
   /// In the middle row.
   color at(int x) const {
-    return pixels_[static_cast<std::size_t>((height / 2 * width) + x)] & 0xffffff;
+    const int index = (height / 2 * width) + x;
+    return pixels_[static_cast<std::size_t>(index)] & 0xffffff;
   }
 
   int width = 0;

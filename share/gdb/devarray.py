@@ -81,6 +81,11 @@ def real_text(code: str, data: bytes) -> str:
     return repr(value)
 
 
+def complex_text(code: str, data: bytes) -> str:
+    half = len(data) // 2
+    return f"{real_text(code, data[:half])}+{real_text(code, data[half:])}j".replace("+-", "-")
+
+
 def text_reader(element: gdb.Type) -> Callable[[bytes], str]:
     """The function from an element's bytes to its text."""
     element = plain(element)
@@ -92,10 +97,7 @@ def text_reader(element: gdb.Type) -> Callable[[bytes], str]:
     if name in REAL_CODES:
         return lambda data: real_text(REAL_CODES[name], data)
     if parts := re.fullmatch(r"(?:std::(?:\w+::)?)?complex<(float|double)>", name):
-        code, size = REAL_CODES[parts[1]], element.sizeof // 2
-        return lambda data: "{}+{}j".format(
-            real_text(code, data[:size]), real_text(code, data[size:])
-        ).replace("+-", "-")
+        return lambda data: complex_text(REAL_CODES[parts[1]], data)
     return lambda data: gdb.Value(data, element).format_string(pretty_structs=False)
 
 

@@ -11,7 +11,6 @@
 #include <numeric>
 #include <stdexcept>
 #include <string>
-#include <thread>
 #include <vector>
 
 namespace {
@@ -74,7 +73,7 @@ TEST_CASE("what an HDF5 file does not hold as numbers is refused") {
                                              {"sparse", "holds only 4:"},
                                              {"unwritten", "holds only 0:"},
                                              {"matlab", "complex128 as float64"},
-                                             {"types", "no dataset \"types\"; it has \"empty\""},
+                                             {"types", R"(no dataset "types"; it has "empty")"},
                                              {"a/b", "no dataset"}}) {
     check_refused([&] { file.load<double>(each[0]); }, path, each[1]);
   }
@@ -229,10 +228,7 @@ TEST_CASE("threads add to one HDF5 file and read it, in silence") {
       da::load_hdf5(path).shape("none");
     });
   };
-  CHECK_FALSE(prints([&] {
-    std::vector<std::jthread> threads;
-    for (std::size_t i = 0; i < faults.size(); ++i) threads.emplace_back(work, i);
-  }));
+  CHECK_FALSE(prints([&] { on_threads(faults.size(), work); }));
   for (const std::string& fault : faults) CHECK(fault.find("no dataset \"none\"") < fault.size());
   CHECK(da::load_hdf5(path).datasets() ==
         names{"a/0", "a/1", "a/2", "a/3", "b/0", "b/1", "b/2", "b/3"});

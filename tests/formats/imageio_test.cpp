@@ -9,7 +9,6 @@
 #include <complex>
 #include <cstdint>
 #include <string>
-#include <thread>
 #include <vector>
 
 namespace {
@@ -145,10 +144,7 @@ TEST_CASE("threads read and write images, each with its own errors") {
       da::imread<std::uint16_t>(folder.write(name, test::contents(folder / name).substr(0, 99)));
     });
   };
-  CHECK_FALSE(prints([&] {
-    std::vector<std::jthread> threads;
-    for (std::size_t i = 0; i < faults.size(); ++i) threads.emplace_back(work, i);
-  }));
+  CHECK_FALSE(prints([&] { on_threads(faults.size(), work); }));
   for (std::size_t i = 0; i < faults.size(); ++i) {
     CHECK(faults[i].starts_with("imread: " + (folder / std::to_string(i))));
   }

@@ -11,7 +11,6 @@
 #include <iterator>
 #include <numeric>
 #include <string>
-#include <thread>
 #include <vector>
 
 TEST_CASE("sound is read as SciPy reads it, or scaled as by soundfile") {
@@ -92,15 +91,10 @@ TEST_CASE("threads read sound, each with its own errors") {
   };
   const std::string expected[] = {fault_of(good), fault_of(bad)};
   ints agreed(4);
-  {
-    std::vector<std::jthread> threads;
-    for (std::size_t i = 0; i < agreed.size(); ++i) {
-      threads.emplace_back([&, i] {
-        for (int turn = 0; turn < 50; ++turn) {
-          agreed[i] += fault_of(i % 2 == 0 ? good : bad) == expected[i % 2] ? 1 : 0;
-        }
-      });
+  on_threads(agreed.size(), [&](std::size_t i) {
+    for (int turn = 0; turn < 50; ++turn) {
+      agreed[i] += fault_of(i % 2 == 0 ? good : bad) == expected[i % 2] ? 1 : 0;
     }
-  }
+  });
   CHECK(agreed == ints(4, 50));
 }

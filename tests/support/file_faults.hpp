@@ -14,6 +14,8 @@
 #include <cstdio>
 #include <functional>
 #include <string>
+#include <thread>
+#include <vector>
 
 /// Whether anything is printed, even by a C library, while `code` runs. It must not throw.
 inline bool prints(const std::function<void()>& code) {
@@ -30,6 +32,12 @@ inline bool prints(const std::function<void()>& code) {
   const bool has_text = ::lseek(::fileno(kept), 0, SEEK_END) != 0;
   static_cast<void>(std::fclose(kept));
   return has_text;
+}
+
+inline void on_threads(std::size_t count, const std::function<void(std::size_t number)>& work) {
+  std::vector<std::thread> threads(count);
+  for (std::size_t i = 0; i < count; ++i) threads[i] = std::thread(work, i);
+  for (std::thread& each : threads) each.join();
 }
 
 inline void check_refused(const std::function<void()>& call, const std::string& path,

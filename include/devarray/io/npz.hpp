@@ -1,7 +1,7 @@
 // Arrays to and from .npz archives. Only a program that calls these functions needs libzip.
 #pragma once
 
-#include <devarray/io/loading.hpp>
+#include <devarray/io/npz_archive.hpp>
 
 #include <memory>
 #include <string>
@@ -15,15 +15,6 @@ std::vector<named_chunks> numbered(const Xs&... arrays) {
   [[maybe_unused]] int number = 0;
   return {named_chunks{"arr_" + std::to_string(number++), savable(arrays)}...};
 }
-
-class npz_archive {
- public:
-  virtual ~npz_archive() = default;
-
-  /// The members' names without ".npy".
-  virtual const std::vector<std::string>& names() const = 0;
-  virtual region load(const std::string& name, const load_target& target) const = 0;
-};
 
 std::unique_ptr<npz_archive> open_npz(const std::string& path);
 

@@ -3,7 +3,7 @@
 
 #include <devarray/io/file.hpp>
 #include <devarray/io/npy_format.hpp>
-#include <devarray/io/npz.hpp>
+#include <devarray/io/npz_archive.hpp>
 
 #include <zip.h>
 

@@ -3,7 +3,7 @@
 
 #include <devarray/io/file.hpp>
 #include <devarray/plot/colors.hpp>
-#include <devarray/plot/figures.hpp>
+#include <devarray/plot/reduced.hpp>
 
 #if __has_include(<cairo.h>)
 #include <cairo.h>

@@ -2,9 +2,9 @@
 #pragma once
 
 #include <devarray/array/host_array.hpp>
+#include <devarray/plot/reduced.hpp>
 #include <devarray/plot/scale.hpp>
 
-#include <cmath>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -13,23 +13,6 @@
 namespace devarray::detail {
 
 void check_picture_size(const char* operation, const plot::picture_size& size);
-
-struct plot_point {
-  double x;
-  double y;
-};
-
-inline bool is_drawable(const plot_point& p) { return std::isfinite(p.x) && std::isfinite(p.y); }
-
-/// Points in order. One that is not finite leaves a gap.
-struct polyline {
-  std::vector<plot_point> points;
-  std::string label;
-  plot::style style;
-
-  bool has_line() const { return style != plot::style::markers; }
-  bool has_markers() const { return style != plot::style::line; }
-};
 
 /// The range of y that the curves take within the x axis, where they cross its ends included.
 value_range range_in_view(const std::vector<polyline>& curves, const axis_scale& x);
@@ -51,9 +34,6 @@ struct curve_axis {
 void save_curves(const std::string& path, const std::vector<polyline>& curves,
                  const axis_scale& x_scale, const curve_axis& x, const curve_axis& y,
                  const plot::line_options& options);
-
-/// Levels up to `top_level` run through the colour map. The next one stands for NaN.
-inline constexpr std::uint8_t top_level = 254, missing_level = 255;
 
 /// The offset of the colour map, from the ends that are given and otherwise those of the data.
 axis_offset color_offset(const value_range& data, const plot::imshow_options& options);

@@ -39,10 +39,10 @@ enum class origin : std::uint8_t { upper, lower };
 
 /// The colours that stand for an image's values.
 enum class cmap : std::uint8_t {
-  sequential,  ///< From dark violet to yellow.
-  gray,        ///< From black to white.
+  sequential = 0,  ///< From dark violet to yellow.
+  gray = 1,        ///< From black to white.
   grey = gray,
-  diverging,  ///< From blue through almost white to red.
+  diverging = 2,  ///< From blue through almost white to red.
 };
 
 /// How an axis spaces its values.

@@ -74,7 +74,8 @@ class dataset_part {
       }
       visit(block, in_array);
       for (carried = chunk.rank() - 1; carried >= 0; --carried) {
-        if ((done[carried] += block.count[carried]) < all_.count[carried]) break;
+        done[carried] += block.count[carried];
+        if (done[carried] < all_.count[carried]) break;
         done[carried] = 0;
       }
     }

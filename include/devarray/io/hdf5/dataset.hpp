@@ -45,7 +45,7 @@ inline std::vector<std::string> dataset_names(const std::string& context, hid_t 
   std::vector<std::string> names;
   const auto note = [](hid_t root, const char* name, const H5L_info_t* /*link*/, void* list) {
     try {
-      if (is_dataset(root, name)) static_cast<std::vector<std::string>*>(list)->push_back(name);
+      if (is_dataset(root, name)) static_cast<std::vector<std::string>*>(list)->emplace_back(name);
       return herr_t{0};
     } catch (const std::bad_alloc&) {
       return herr_t{-1};

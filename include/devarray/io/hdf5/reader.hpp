@@ -2,7 +2,7 @@
 #pragma once
 
 #include <devarray/io/hdf5/dataset.hpp>
-#include <devarray/io/hdf5/files.hpp>
+#include <devarray/io/hdf5/interface.hpp>
 
 #include <string>
 #include <string_view>

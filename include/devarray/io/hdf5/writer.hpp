@@ -2,6 +2,7 @@
 #pragma once
 
 #include <devarray/io/hdf5/driver.hpp>
+#include <devarray/io/hdf5/options.hpp>
 #include <devarray/io/hdf5/reader.hpp>
 
 #include <cstring>

@@ -89,7 +89,8 @@ class tiff_stack {
                        dtype_name(page.type()), ", but page 0 is ", front.shape(), " of ",
                        dtype_name(front.type()), ": read one at a time with .page");
       }
-      if ((least_bytes += page.check_size(size_)) > static_cast<int64_t>(size_)) break;
+      least_bytes += page.check_size(size_);
+      if (least_bytes > static_cast<int64_t>(size_)) break;
     }
     dims shape = front.shape();
     shape.insert(0, count);
