@@ -46,11 +46,15 @@ include(distributed/tests.cmake)
 include(formats/tests.cmake)
 include(debugger/tests.cmake)
 
-if(host IN_LIST backends AND MPI_FOUND)
+if(host IN_LIST backends)
   add_test_program(compatibility_host host compatibility/main.cpp)
-  target_link_libraries(compatibility_host PRIVATE MPI::MPI_CXX)
+  devarray_add_run(host compatibility unit $<TARGET_FILE:compatibility_host>)
+endif()
+if(host IN_LIST backends AND MPI_FOUND)
+  add_test_program(compatibility_clusters_host host compatibility/clusters.cpp)
+  target_link_libraries(compatibility_clusters_host PRIVATE MPI::MPI_CXX)
   devarray_on_ranks(launcher 1)
-  devarray_add_run(host compatibility unit ${launcher} $<TARGET_FILE:compatibility_host>)
+  devarray_add_run(host compatibility/clusters unit ${launcher} $<TARGET_FILE:compatibility_clusters_host>)
 endif()
 
 # cuda/NAME_trace.py checks a simulator's trace of the program whose path it is given: that of

@@ -75,7 +75,19 @@ if(host IN_LIST backends)
   endif()
 endif()
 
+# CUB takes long to parse, so these headers must not reach it.
+if(cuda IN_LIST backends)
+  set(without_cub bash "${CMAKE_CURRENT_SOURCE_DIR}/support/without_cub.sh")
+  devarray_add_test(cuda headers/topics_without_cub header ${without_cub} "array math reduce kernel fft" ${compile_cuda})
+  devarray_add_test(cuda headers/precompiled_without_cub header ${without_cub} devarray ${compile_cuda}
+    -DDEVARRAY_PRECOMPILED)
+endif()
+
 find_package(Python3 QUIET)
+if(Python3_FOUND)
+  list(GET backends 0 backend)
+  devarray_add_test(${backend} structure header "${Python3_EXECUTABLE}" -B "${CMAKE_CURRENT_SOURCE_DIR}/structure.py")
+endif()
 foreach(backend IN LISTS backends)
   if(NOT Python3_FOUND OR NOT MPI_FOUND OR formats_missing)
     devarray_skip_test(${backend} docs/snippets docs "it needs Python, MPI and all optional libraries")

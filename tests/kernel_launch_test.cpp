@@ -5,6 +5,7 @@
 #include "support/catch.hpp"
 #include "support/errors.hpp"
 
+#include <algorithm>
 #include <complex>
 #include <cstddef>
 #include <cstdint>
@@ -56,6 +57,11 @@ __global__ void reverse_through_shared(int* values, int count) {
   for (auto i = da::grid<1>(); i < count; i += da::gridsize<1>()) staged[i] = values[i];
   __syncthreads();
   for (auto i = da::grid<1>(); i < count; i += da::gridsize<1>()) values[i] = staged[count - 1 - i];
+}
+
+__global__ void count_shares(da::span<int, 1> visits, std::size_t count) {
+  __syncthreads();
+  for (const std::int64_t i : da::grid_stride(count)) da::atomic_add(&visits(i), 1);
 }
 
 // Keeps 48 doubles, which are 96 registers, alive through a loop of unknown length.
@@ -288,4 +294,16 @@ TEST_CASE("atomic_add takes every arithmetic element type") {
       200, [] DEVARRAY_FN(int64_t i, bool* p) { da::atomic_add(p + (i % 2), true); },
       da::inout(flags));
   CHECK((flags[0] && flags[1] && !flags[2]));
+}
+
+TEST_CASE("grid_stride gives each index to one thread") {
+  for (const std::size_t count : {0U, 5U, 1000U, 3001U}) {
+    for (const auto& [grid, block] : {std::pair{1, 1}, {3, 2}, {7, 64}}) {
+      auto visits = da::zeros<int>({3100});
+      da::launch<count_shares>({.grid = grid, .block = block}, visits, count);
+      std::vector<int> wanted(3100);
+      std::fill_n(wanted.begin(), count, 1);
+      CHECK(std::ranges::equal(visits.copy_to_host(), wanted));
+    }
+  }
 }

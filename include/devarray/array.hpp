@@ -12,4 +12,4 @@
 #include <devarray/array/views.hpp>
 #include <devarray/runtime/stream.hpp>
 #include <devarray/runtime/timeit.hpp>
-#include <devarray/shape/grids.hpp>
+#include <devarray/array/grids.hpp>

@@ -22,6 +22,11 @@ inline void holds(bool claim, const char* file = __builtin_FILE(), int line = __
   std::cout << file << ':' << line << ": this no longer holds\n";
 }
 
+inline int report_checks() {
+  std::cout << checks << " checks, " << failures << " failed\n";
+  return failures == 0 ? 0 : 1;
+}
+
 template <class T = double, class X>
 void gives(const da::dims& shape, const X& x, const char* file = __builtin_FILE(),
            int line = __builtin_LINE()) {

@@ -160,9 +160,9 @@ DEVARRAY_FN auto scalar_result(Op op, S... values) {
   if constexpr (std::derived_from<Op, ops::comparison> && (std::integral<S> && ...)) {
     return op(values...);
   } else if constexpr (std::same_as<Op, ops::pow>) {
-    return apply_to_scalars(ops::pow_by_scalar{}, values...);
+    return apply_to_scalars(backend::for_scalars(ops::pow_by_scalar{}), values...);
   } else {
-    return apply_to_scalars(op, values...);
+    return apply_to_scalars(backend::for_scalars(op), values...);
   }
 }
 

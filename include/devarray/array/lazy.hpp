@@ -186,14 +186,6 @@ auto fuse(const Op& op, Args&&... args) {
   return to_expression(apply_lazily(op, to_argument(std::forward<Args>(args))...));
 }
 
-template <class To>
-struct convert_op {
-  template <class From>
-  DEVARRAY_FN To operator()(From value) const {
-    return convert<To>(value);
-  }
-};
-
 template <class To, class Formula>
 auto converted(lazy<Formula>&& value) {
   if constexpr (std::is_same_v<To, typename Formula::value_type>) {

@@ -5,8 +5,6 @@
 
 #include <type_traits>
 
-#include <type_traits>
-
 // From __host__ __device__ code such a call is at most a warning, and gives garbage.
 #ifdef __CUDA_ARCH__
 #define DEVARRAY_CALLER __device__

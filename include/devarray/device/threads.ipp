@@ -1,11 +1,14 @@
 // The bodies of threads.hpp, on OpenMP.
 #pragma once
 
+#include <devarray/core/small_array.hpp>
 #include <devarray/core/system.hpp>
 #include <devarray/device/threads.hpp>
 
 #include <algorithm>
+#include <atomic>
 #include <exception>
+#include <utility>
 
 #ifdef _OPENMP
 #include <omp.h>
@@ -38,36 +41,81 @@ DEVARRAY_INLINE int thread_count() { return 1; }
 
 #endif
 
+#ifdef _OPENMP
+
+/// Each thread has a run of parts of its own, so that it meets the same data in one loop after
+/// another, and finds them in its cache. When it has done those, it helps the others.
+class shared_parts {
+ public:
+  shared_parts(int64_t count, int threads, int64_t parts_each, range_body body)
+      : count_(count),
+        parts_each_(parts_each),
+        part_size_(ceil_div(count, parts_each * threads)),
+        body_(body),
+        taken_(static_cast<std::size_t>(threads)),
+        failed_at_(count) {}
+
+  void work() noexcept {
+    const auto me = static_cast<std::size_t>(omp_get_thread_num());
+    const bool helps = parts_each_ > 2 || std::cmp_less(omp_get_num_threads(), taken_.size());
+    for (std::size_t k = 0; k < (helps ? taken_.size() : 1); ++k) {
+      const std::size_t owner = (me + k) % taken_.size();
+      std::atomic<int64_t>& next = taken_[owner].count;
+      while (next.load(std::memory_order_relaxed) < parts_each_) {
+        const int64_t part = next.fetch_add(1, std::memory_order_relaxed);
+        if (part < parts_each_) run(((static_cast<int64_t>(owner) * parts_each_) + part) * part_size_);
+      }
+    }
+  }
+
+  void rethrow_failure() const {
+    if (failure_) std::rethrow_exception(failure_);
+  }
+
+ private:
+  struct own_line {
+    std::atomic<int64_t> count{0};
+    std::byte padding[120];
+  };
+
+  void run(int64_t first) noexcept {
+    try {
+      if (first < count_) body_(first, std::min(first + part_size_, count_));
+    } catch (...) {
+#pragma omp critical(devarray_failure)
+      if (first < failed_at_) {
+        failure_ = std::current_exception();
+        failed_at_ = first;
+      }
+    }
+  }
+
+  int64_t count_;
+  int64_t parts_each_;
+  int64_t part_size_;
+  range_body body_;
+  small_array<own_line> taken_;
+  std::exception_ptr failure_;
+  int64_t failed_at_;  // The earliest failure wins, whichever thread came first.
+};
+
+#endif
+
 DEVARRAY_INLINE void parallel_ranges(int64_t count, int64_t task_cost, range_body body) {
   if (is_recording()) forbid_running();
-  // Several parts for each thread even out uneven tasks and uneven cores.
-  constexpr int64_t parts_per_thread = 16;
   const int64_t tasks_per_part = ceil_div(parallel_threshold / 2, std::max<int64_t>(task_cost, 1));
   const int64_t parts = count / tasks_per_part;
   const int threads = parts > 1 ? thread_count() : 1;
   if (threads == 1) return body(0, count);
-
-  const int64_t part_size =
-      ceil_div(count, std::min(ceil_div(parts, threads), parts_per_thread) * threads);
-  std::exception_ptr failure;
-  int64_t failed_at = count;  // The earliest failure wins, whichever thread came first.
 #ifdef _OPENMP
-#pragma omp parallel for schedule(dynamic)
+  // Several parts for each thread even out uneven tasks and uneven cores.
+  constexpr int64_t most_parts_each = 16;
+  const int64_t worth_sharing = task_cost >= parallel_threshold ? parts : parts / 4;
+  shared_parts shared(count, threads, std::clamp<int64_t>(ceil_div(worth_sharing, threads), 1, most_parts_each), body);
+#pragma omp parallel num_threads(threads)
+  shared.work();
+  shared.rethrow_failure();
 #endif
-  for (int64_t first = 0; first < count; first += part_size) {
-    try {
-      body(first, std::min(first + part_size, count));
-    } catch (...) {
-#ifdef _OPENMP
-#pragma omp critical(devarray_failure)
-#endif
-      if (first < failed_at) {
-        failure = std::current_exception();
-        failed_at = first;
-      }
-    }
-  }
-  if (failure) std::rethrow_exception(failure);
 }
 
 DEVARRAY_INLINE void share_items_if_slow(int64_t count, range_body body) {

@@ -3,6 +3,7 @@
 
 #include <devarray/array/creation.hpp>
 #include <devarray/array/elementwise.hpp>
+#include <devarray/kernel/for_each.hpp>
 #include <devarray/math/operands.hpp>
 #include <devarray/matmul/dot.hpp>
 #include <devarray/matmul/multiply.hpp>
@@ -83,6 +84,17 @@ struct cross_op {
 };
 
 template <class T>
+struct cross_rows {
+  DEVARRAY_FN void operator()(int64_t row, span<const T, 2> a, span<const T, 2> b, T* results) const {
+    const T u[]{a(row, 0), a(row, 1), a(row, 2)};
+    const T v[]{b(row, 0), b(row, 1), b(row, 2)};
+    results[3 * row] = cross_op<T>{}(u[1], v[2], u[2], v[1]);
+    results[(3 * row) + 1] = cross_op<T>{}(u[2], v[0], u[0], v[2]);
+    results[(3 * row) + 2] = cross_op<T>{}(u[0], v[1], u[1], v[0]);
+  }
+};
+
+template <class T>
 device_array<T> kronecker_product(const device_view<const T>& left,
                                   const device_view<const T>& right) {
   const kron_plan plan(layout_of(left), layout_of(right));
@@ -105,19 +117,13 @@ device_array<T> cross_products(const device_view<const T>& a, const device_view<
     fail<shape_error>("cross: needs vectors of 3 elements, but those of ", a.shape(), " and ",
                       b.shape(), " have ", u.shape(-1), " and ", v.shape(-1));
   }
-  dims shape = broadcast(u.shape(), v.shape());
+  const dims shape = broadcast(u.shape(), v.shape());
   const int axis = normalize_axis("cross", axes[2], shape.rank());
-  shape.erase(shape.rank() - 1);
-  shape.insert(axis, 3);
-  device_array<T> result = empty<T>(shape);
-  const auto w = moveaxis(result, axis, -1);
-  for (int i = 0; i < 3; ++i) {
-    const int j = (i + 1) % 3;
-    const int k = (i + 2) % 3;
-    w(ellipsis, i) =
-        fuse(cross_op<T>{}, u(ellipsis, j), v(ellipsis, k), u(ellipsis, k), v(ellipsis, j));
-  }
-  return result;
+  const dims rows{checked_size(shape) / 3, 3};
+  auto result = empty<T>(rows);
+  for_each(rows[0], cross_rows<T>{}, broadcast_to(u, shape).reshape(rows), broadcast_to(v, shape).reshape(rows), result);
+  if (axis == shape.rank() - 1) return std::move(result).reshape(shape);
+  return moveaxis(result.reshape(shape), -1, axis).copy();
 }
 
 }  // namespace devarray::detail

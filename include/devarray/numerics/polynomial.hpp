@@ -15,15 +15,24 @@ struct horner_op {
   const T* coefficients;
   int64_t count;
 
+  template <int Count, class Value>
+  DEVARRAY_FN void on_batch(T* results, const Value* x) const {
+    using computed = std::conditional_t<std::integral<T>, T, wide_t<T>>;
+    computed points[Count];
+    computed totals[Count]{};
+    for (int k = 0; k < Count; ++k) points[k] = convert<computed>(x[k]);
+    for (int64_t i = 0; i < count; ++i) {
+      const auto coefficient = convert<computed>(coefficients[i]);
+      for (int k = 0; k < Count; ++k) totals[k] = ops::add{}(ops::multiply{}(totals[k], points[k]), coefficient);
+    }
+    for (int k = 0; k < Count; ++k) results[k] = convert<T>(totals[k]);
+  }
+
   template <class Value>
   DEVARRAY_FN T operator()(Value x) const {
-    using computed = std::conditional_t<std::integral<T>, T, wide_t<T>>;
-    auto total = convert<computed>(0);
-    for (int64_t i = 0; i < count; ++i) {
-      total = ops::add{}(ops::multiply{}(total, convert<computed>(x)),
-                         convert<computed>(coefficients[i]));
-    }
-    return convert<T>(total);
+    T result;
+    on_batch<1>(&result, &x);
+    return result;
   }
 };
 

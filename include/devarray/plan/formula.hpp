@@ -152,7 +152,8 @@ struct applied {
 // A reducer that derives from another and changes `as_total` must also change `start_run`, or set
 // `run_total` to `void`.
 
-/// The most values in a run, and the most of them that are added one after another.
+/// The most values in a run, and the most of them that are added one after another. A sum's run may
+/// be longer, if the rest of it is a tree.
 inline constexpr int longest_run = 128;
 inline constexpr int longest_chain = 16;
 

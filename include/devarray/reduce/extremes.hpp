@@ -55,6 +55,14 @@ struct nan_extreme_reducer : converting_reducer<T, compute_t<T>> {
 /// Where all values are NaN, the result is the identity's index, which no element has.
 template <extreme Wanted, class T>
 struct nan_extreme_index_reducer : extreme_index_reducer<Wanted, T> {
+  using value_reducer = nan_extreme_reducer<Wanted, T>;
+
+  static bool prefers(compute_t<T> a, compute_t<T> b) {
+    const bool is_number = !is_nan(a);
+    const bool fills_gap = is_nan(b);
+    return is_number & (fills_gap | beats<Wanted>(a, b));
+  }
+
   DEVARRAY_FN indexed<compute_t<T>> as_total(indexed<compute_t<T>> candidate) const {
     return is_nan(candidate.value) ? this->identity() : candidate;
   }

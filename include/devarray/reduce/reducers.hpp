@@ -104,6 +104,32 @@ struct floating_product_reducer : product_runs<T> {
     std::int64_t exponent;
   };
 
+  /// A plain product of real values, with the least size that it has had. A zero counts as 1 in
+  /// the product, and makes that size negative.
+  struct shortcut {
+    struct accumulator {
+      double product;
+      double least;
+    };
+
+    static accumulator identity() { return {1, 1}; }
+    template <class Value>
+      requires floating<T>
+    static accumulator as_total(Value value) {
+      const auto factor = convert<double>(convert<T>(value));
+      return {factor == 0 ? std::copysign(1.0, factor) : factor, factor == 0 ? -1.0 : 1.0};
+    }
+    static accumulator combine(accumulator a, accumulator b) {
+      const double product = a.product * b.product;
+      const double before = a.least < b.least ? a.least : b.least;
+      return {product, std::fabs(product) < before ? std::fabs(product) : before};
+    }
+    static bool suffices(accumulator run) {
+      return is_finite(run.product) & (std::fabs(run.least) > 0x1p-1000);
+    }
+    static auto widened(accumulator run) { return in_range(run.product * (run.least < 0 ? 0 : 1), 0); }
+  };
+
   DEVARRAY_FN accumulator identity() const { return {1, 0}; }
 
   template <class Value>
@@ -153,9 +179,20 @@ template <class T>
 using product_reducer =
     std::conditional_t<std::integral<T>, integer_product_reducer<T>, floating_product_reducer<T>>;
 
+template <class Reducer, int Neutral>
+struct skipping_nan;
+
+template <class Reducer, int Neutral>
+struct shortcut_skipping_nan : std::type_identity<void> {};
+template <floating T, int Neutral>
+struct shortcut_skipping_nan<floating_product_reducer<T>, Neutral>
+    : std::type_identity<skipping_nan<typename floating_product_reducer<T>::shortcut, Neutral>> {};
+
 /// Takes NaN for the integer `Neutral`.
 template <class Reducer, int Neutral>
 struct skipping_nan : Reducer {
+  using shortcut = typename shortcut_skipping_nan<Reducer, Neutral>::type;
+
   template <class Value>
   DEVARRAY_FN typename Reducer::accumulator as_total(Value value) const {
     return Reducer::as_total(is_nan(value) ? convert<Value>(Neutral) : value);
@@ -169,6 +206,8 @@ struct skipping_nan : Reducer {
 /// `any` if `Decisive` is true, and `all` if it is false. Bytes vectorise where bools do not.
 template <bool Decisive>
 struct truth_reducer : converting_reducer<bool, std::uint8_t> {
+  static constexpr std::uint8_t settled = Decisive ? 1 : 0;  ///< No later value changes this total.
+
   DEVARRAY_FN std::uint8_t identity() const { return Decisive ? 0 : 1; }
   DEVARRAY_FN std::uint8_t combine(std::uint8_t a, std::uint8_t b) const {
     return static_cast<std::uint8_t>(Decisive ? a | b : a & b);
@@ -197,7 +236,8 @@ DEVARRAY_FN bool beats(T a, T b) {
     if (is_nan(a) || is_nan(b)) return !is_nan(b);
     return Wanted == extreme::least ? sorts_before(a, b) : sorts_before(b, a);
   } else {
-    return !is_nan(b) && !(Wanted == extreme::least ? a >= b : a <= b);
+    const bool is_number = !is_nan(b);
+    return is_number & !(Wanted == extreme::least ? a >= b : a <= b);
   }
 }
 
@@ -207,7 +247,13 @@ struct extreme_reducer : converting_reducer<T, compute_t<T>> {
 
   DEVARRAY_FN accumulator identity() const { return weakest<Wanted, accumulator>(); }
   DEVARRAY_FN accumulator combine(accumulator a, accumulator b) const {
-    return beats<Wanted>(b, a) ? b : a;
+    if constexpr (std::floating_point<accumulator>) {
+      // The first line is one instruction, which keeps a NaN in `a`.
+      const accumulator most = (Wanted == extreme::least ? b < a : b > a) ? b : a;
+      return is_nan(b) ? b : most;
+    } else {
+      return beats<Wanted>(b, a) ? b : a;
+    }
   }
 };
 
@@ -229,6 +275,10 @@ template <extreme Wanted, class T>
 struct extreme_index_reducer {
   using accumulator = indexed<compute_t<T>>;
   using result_type = std::int64_t;
+
+  using value_reducer = extreme_reducer<Wanted, T>;
+
+  static bool prefers(compute_t<T> a, compute_t<T> b) { return beats<Wanted>(a, b); }
 
   DEVARRAY_FN accumulator identity() const {
     return {weakest<Wanted, compute_t<T>>(), std::numeric_limits<std::int64_t>::max()};

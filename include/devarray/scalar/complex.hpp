@@ -90,15 +90,20 @@ class alignas(2 * sizeof(T)) complex {
   }
   /// Smith's method, as in NumPy: nothing is squared, so nothing overflows midway.
   DEVARRAY_FN friend complex operator/(complex a, complex b) {
-    if (b.real_ == 0 && b.imag_ == 0) return a / std::fabs(b.real_);
-    if (std::fabs(b.real_) >= std::fabs(b.imag_)) {
-      const T ratio = over(b.imag_, b.real_);
-      return complex(plus(a.real_, times(a.imag_, ratio)), minus(a.imag_, times(a.real_, ratio))) *
-             over(1, plus(b.real_, times(b.imag_, ratio)));
-    }
-    const T ratio = over(b.real_, b.imag_);
-    return complex(plus(times(a.real_, ratio), a.imag_), minus(times(a.imag_, ratio), a.real_)) *
-           over(1, plus(b.imag_, times(b.real_, ratio)));
+    // It has no branch, so that it vectorises, and a warp does not diverge.
+    const bool is_wide = std::fabs(b.real_) >= std::fabs(b.imag_);
+    const T larger = is_wide ? b.real_ : b.imag_;
+    const T smaller = is_wide ? b.imag_ : b.real_;
+    const T x = is_wide ? a.real_ : a.imag_;
+    const T y = is_wide ? a.imag_ : a.real_;
+    const T ratio = over(smaller, larger);
+    const T scale = over(1, plus(larger, times(smaller, ratio)));
+    const T part = times(x, ratio);
+    const T real = times(plus(x, times(y, ratio)), scale);
+    const T imag = times(minus(is_wide ? y : part, is_wide ? part : y), scale);
+    const bool is_zero = is_wide & (larger == 0);
+    return {detail::blend(is_zero, times(a.real_, T{INFINITY}), real),
+            detail::blend(is_zero, times(a.imag_, T{INFINITY}), imag)};
   }
 
   template <detail::real_scalar Real>

@@ -17,6 +17,8 @@ DEVARRAY_FN inline float rounded_multiply(float a, float b) { return __fmul_rn(a
 DEVARRAY_FN inline double rounded_multiply(double a, double b) { return __dmul_rn(a, b); }
 DEVARRAY_FN inline float rounded_divide(float a, float b) { return __fdiv_rn(a, b); }
 DEVARRAY_FN inline double rounded_divide(double a, double b) { return __ddiv_rn(a, b); }
+DEVARRAY_FN inline float rounded_root(float x) { return __fsqrt_rn(x); }
+DEVARRAY_FN inline double rounded_root(double x) { return __dsqrt_rn(x); }
 
 DEVARRAY_FN inline float half_to_float(std::uint16_t bits) {
   float value = 0;

@@ -243,6 +243,14 @@ DEVARRAY_FN To convert(From value) {
   }
 }
 
+template <class To>
+struct convert_op {
+  template <class From>
+  DEVARRAY_FN To operator()(From value) const {
+    return convert<To>(value);
+  }
+};
+
 /// `a < b` for any two integer types, by value.
 template <std::integral A, std::integral B>
 DEVARRAY_FN constexpr bool integer_less(A a, B b) {

@@ -4,11 +4,38 @@
 #include <devarray/core/config.hpp>
 #include <devarray/scalar/bits.hpp>
 
+#include <cmath>
 #include <cstdint>
+
+// std::sqrt may set errno, which keeps a loop scalar. g++ has a second pair of built-in roots that
+// std::sqrt does not use, and we declare those to have no side effects.
+#if __has_builtin(__builtin_sqrtf32) && !defined(__clang__) && !defined(__CUDACC__)
+#define DEVARRAY_FLOAT_ROOT __builtin_sqrtf32
+#define DEVARRAY_DOUBLE_ROOT __builtin_sqrtf64
+extern "C" {
+[[gnu::const]] decltype(__builtin_sqrtf32(0)) __builtin_sqrtf32(decltype(__builtin_sqrtf32(0))) noexcept;
+[[gnu::const]] decltype(__builtin_sqrtf64(0)) __builtin_sqrtf64(decltype(__builtin_sqrtf64(0))) noexcept;
+}
+#elif __has_builtin(__builtin_elementwise_sqrt) && !defined(__CUDACC__)
+#define DEVARRAY_FLOAT_ROOT __builtin_elementwise_sqrt
+#define DEVARRAY_DOUBLE_ROOT __builtin_elementwise_sqrt
+#endif
 
 namespace devarray::detail {
 
 #ifndef __CUDA_ARCH__
+#ifdef DEVARRAY_FLOAT_ROOT
+inline constexpr bool root_vectorises = true;
+inline float rounded_root(float x) { return DEVARRAY_FLOAT_ROOT(x); }
+inline double rounded_root(double x) { return DEVARRAY_DOUBLE_ROOT(x); }
+#undef DEVARRAY_FLOAT_ROOT
+#undef DEVARRAY_DOUBLE_ROOT
+#else
+inline constexpr bool root_vectorises = false;
+DEVARRAY_FN inline float rounded_root(float x) { return std::sqrt(x); }
+DEVARRAY_FN inline double rounded_root(double x) { return std::sqrt(x); }
+#endif
+
 DEVARRAY_FN inline float rounded_add(float a, float b) { return a + b; }
 DEVARRAY_FN inline double rounded_add(double a, double b) { return a + b; }
 DEVARRAY_FN inline float rounded_subtract(float a, float b) { return a - b; }

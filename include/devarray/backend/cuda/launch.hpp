@@ -35,6 +35,12 @@ __device__ Point grid_extent() {
           int64_t{gridDim.z} * blockDim.z};
 }
 
+/// Neighbouring threads take neighbouring indices, so that their loads coalesce.
+template <class Range>
+__device__ Range grid_share(int64_t count) {
+  return {(int64_t{blockIdx.x} * blockDim.x) + threadIdx.x, count, int64_t{gridDim.x} * blockDim.x};
+}
+
 template <class T>
 __device__ T* dynamic_shared() {
   extern __shared__ __align__(16) unsigned char devarray_dynamic_shared[];
@@ -93,6 +99,11 @@ Point grid_position() {
 template <class Point>
 Point grid_extent() {
   return grid_position<Point>();
+}
+
+template <class Range>
+Range grid_share(int64_t /*count*/) {
+  return grid_position<Range>();
 }
 
 template <class T>

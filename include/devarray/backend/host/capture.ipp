@@ -55,15 +55,14 @@ inline void record_map(const program& given, const loop_nest& nest) {
   });
 }
 
-inline void record_reduction(const program& given, folder fold, folder merge, const copier& merger,
+inline void record_reduction(const program& given, folder fold, const copier& reducer_type,
                              const reduction_nest& plan) {
-  const auto reducer = keep(merge.reducer, merger);
-  fold.reducer = merge.reducer;  // A `merging` reducer is also the plain one that it derives from.
-  defer([kept = kept_program(given), fold, merge, merger, reducer, again = plan,
+  const auto reducer = keep(fold.reducer, reducer_type);
+  defer([kept = kept_program(given), fold, reducer_type, reducer, again = plan,
          outer = operands_of(plan.kept), inner = operands_of(plan.reduced)]() mutable {
     again.kept.operands = outer;
     again.reduced.operands = inner;
-    run_reduction(kept.get(), fold, merge, merger, again);
+    run_reduction(kept.get(), fold, reducer_type, again);
   });
 }
 

@@ -16,9 +16,6 @@
 
 namespace devarray::detail::backend {
 
-/// Short enough for a formula's intermediate tiles to stay in the first-level cache.
-inline constexpr int64_t math_tile = 256;
-
 /// A formula that reads an array, and is evaluated with the element's index.
 template <class T>
 struct array_input {
@@ -29,7 +26,11 @@ struct array_input {
 
   template <std::size_t First>
   T evaluate(int64_t index) const {
-    return values[index];
+    if constexpr (std::is_same_v<T, bool>) {  // g++ does not vectorise a choice by a loaded bool.
+      return reinterpret_cast<const unsigned char*>(values)[index] != 0;
+    } else {
+      return values[index];
+    }
   }
 };
 
@@ -234,6 +235,9 @@ evaluator evaluator_for_part(const Formula& formula) {
 struct program {
   evaluator formula;
   std::span<const evaluator> steps{};
+
+  /// Whether the values are those of the first input.
+  bool is_plain_copy() const { return formula.run == nullptr && steps.empty(); }
 
   int64_t cost() const {
     int64_t total = formula.cost;

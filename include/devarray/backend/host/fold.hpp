@@ -1,149 +1,188 @@
 // The inner loops of a reduction, compiled once for each reducer and value type.
 #pragma once
 
-#include <devarray/backend/host/simd.hpp>
+#include <devarray/backend/host/lanes.hpp>
 #include <devarray/core/dims.hpp>
-#include <devarray/plan/formula.hpp>
 
 #include <algorithm>
 #include <cstdint>
 
 namespace devarray::detail::backend {
 
-/// A reducer may name a cheaper one as its `shortcut`. Where that one's total of some values
-/// `suffices`, it is `widened` to the reducer's own. Otherwise the values are folded again.
-template <class Reducer, class Value>
-concept has_shortcut = requires(Value value) { Reducer::shortcut::as_total(value); };
+/// Rows of contiguous values that begin `step` values apart, and the totals that they go into.
+struct value_block {
+  const void* values;
+  int64_t rows;
+  int64_t columns;
+  int64_t step;
+  void* totals;
+  bool is_first;  ///< Whether the totals are yet to be set.
 
-/// One total for each of `rows` contiguous rows.
-template <class Reducer, class Value>
-struct fold_rows_loop {
-  using accumulator = typename Reducer::accumulator;
-  static constexpr int lanes = 16;  // Independent totals, for the vector units and for accuracy.
+  /// For a reduction that finds an index: that of the first value. When folding down, a row may
+  /// hold several of the reduction's own, each `width` long.
+  int64_t first_index = 0;
+  int64_t width = 0;
+};
 
-  static void run(const void* erased, const void* from, int64_t rows, int64_t length, void* to) {
-    const Reducer reducer = *static_cast<const Reducer*>(erased);
-    const auto* values = static_cast<const Value*>(from);
-    auto* const totals = static_cast<accumulator*>(to);
-    // With their length known, the shortest rows vectorise across one another.
-    if constexpr (std::is_floating_point_v<Value>) {
-      if (length == 2) return fold_fixed<2>(reducer, values, rows, totals);
-      if (length == 3) return fold_fixed<3>(reducer, values, rows, totals);
-      if (length == 4) return fold_fixed<4>(reducer, values, rows, totals);
-      if (length == 8) return fold_fixed<8>(reducer, values, rows, totals);
+template <class Reducer, class Value>
+using runs_for = decltype(quickest_runs<Value>(std::declval<Reducer>()));
+
+template <class Reducer, class Value>
+inline constexpr int lanes_for = lane_count<typename runs_for<Reducer, Value>::run_total>;
+
+/// Adds each row to the total of each column, with no runs: for the few values that those leave.
+template <class Reducer, class Value>
+struct add_carefully_loop {
+  static void run(const Reducer* given, const Value* values, int64_t rows, int64_t columns,
+                  int64_t step, typename Reducer::accumulator* totals) {
+    const Reducer reducer = *given;
+    for (; rows > 0; --rows, values += step) {
+      DEVARRAY_INDEPENDENT_ITERATIONS
+      for (int64_t i = 0; i < columns; ++i) {
+        totals[i] = reducer.combine(totals[i], reducer.as_total(values[i]));
+      }
     }
-    for (int64_t row = 0; row < rows; ++row, values += length) {
-      const int64_t in_lanes = length / lanes * lanes;
-      accumulator total = in_lanes > 0 ? fold_lanes(reducer, values, in_lanes) : reducer.identity();
-      for (int64_t i = in_lanes; i < length; ++i) {
-        total = reducer.combine(total, reducer.as_total(values[i]));
+  }
+};
+
+/// Rows of 2 to 4 real numbers, such as points, are common enough to have loops of their own.
+inline constexpr int64_t longest_tiny_row = 4;
+
+/// One total for each row, which is tiny or at least as long as there are lanes.
+template <class Reducer, class Value>
+struct fold_along_loop {
+  using accumulator = typename Reducer::accumulator;
+  static constexpr int lanes = lanes_for<Reducer, Value>;
+  static constexpr bool takes_tiny_rows =
+      std::is_floating_point_v<Value> && std::is_floating_point_v<typename runs_for<Reducer, Value>::run_total>;
+
+  static void run(const void* erased, const value_block* given) {
+    const Reducer reducer = *static_cast<const Reducer*>(erased);
+    const auto runs = quickest_runs<Value>(reducer);
+    const value_block block = *given;
+    auto* const totals = static_cast<accumulator*>(block.totals);
+    if constexpr (takes_tiny_rows) {
+      if (block.columns == 2) return fold_tiny<2>(reducer, runs, block);
+      if (block.columns == 3) return fold_tiny<3>(reducer, runs, block);
+      if (block.columns == 4) return fold_tiny<4>(reducer, runs, block);
+    }
+    for (int64_t row = 0; row < block.rows; ++row) {
+      const Value* values = static_cast<const Value*>(block.values) + (row * block.step);
+      accumulator total = block.is_first ? reducer.identity() : totals[row];
+      for (int64_t left = block.columns; left > 0;) {
+        const int64_t length = left < (longest_chain + 1) * lanes ? left : longest_chain * lanes;
+        const auto run = fold_run<lanes>(runs, values, length);
+        total = reducer.combine(total, runs.run_suffices(run) ? runs.end_run(run)
+                                                              : fold_again(reducer, values, length));
+        values += length;
+        left -= length;
       }
       totals[row] = total;
     }
   }
 
-  template <int Length>
-  static void fold_fixed(const Reducer& reducer, const Value* values, int64_t rows,
-                         accumulator* totals) {
-    constexpr int chunk = 128 / Length;
-    for (int64_t start = 0; start < rows; start += chunk) {
-      prefetch_past(values + (start * Length), chunk * Length, prefetch_distance);
-      const int64_t end = std::min(start + chunk, rows);
-      DEVARRAY_INDEPENDENT_ITERATIONS
-      for (int64_t row = start; row < end; ++row) {
-        accumulator total = reducer.identity();
-#pragma GCC unroll 16
-        for (int i = 0; i < Length; ++i) {
-          total = reducer.combine(total, reducer.as_total(values[(row * Length) + i]));
-        }
-        totals[row] = total;
-      }
-    }
-  }
-
-  static accumulator fold_lanes(const Reducer& reducer, const Value* values, int64_t count) {
-    if constexpr (has_shortcut<Reducer, Value>) {
-      using shortcut = typename Reducer::shortcut;
-      const auto quick = fold_rows_loop<shortcut, Value>::fold_lanes({}, values, count);
-      if (shortcut::suffices(quick)) return shortcut::widened(quick);
-    }
-    accumulator totals[lanes];
-    for (accumulator& total : totals) total = reducer.identity();
-    for (int64_t i = 0; i < count; i += lanes) {
-      prefetch_past(values + i, lanes, prefetch_distance);
-#pragma GCC unroll 4  // Fully unrolled before it is vectorised, the loop would stay scalar.
-      for (int lane = 0; lane < lanes; ++lane) {
-        totals[lane] = reducer.combine(totals[lane], reducer.as_total(values[i + lane]));
-      }
-    }
-    return fold_halves<lanes>(reducer, totals);
-  }
-
-  /// Each level has an array of its own, which lets all of them stay in registers.
-  template <int Count>
-  static accumulator fold_halves(const Reducer& reducer, const accumulator* totals) {
-    if constexpr (Count == 1) {
-      return totals[0];
-    } else {
-      accumulator halves[Count / 2];
-      for (int lane = 0; lane < Count / 2; ++lane) {
-        halves[lane] = reducer.combine(totals[lane], totals[lane + (Count / 2)]);
-      }
-      return fold_halves<Count / 2>(reducer, halves);
-    }
-  }
-};
-
-/// Rows of values, `pitch` bytes apart. Of a single row, that is a hint of where the next one is.
-struct row_block {
-  const void* values;
-  int64_t columns;
-  int64_t rows;
-  int64_t pitch;
-};
-
-/// Adds rows, in their order, to a row of totals, or begins the totals with them.
-template <class Reducer, class Value>
-struct add_rows_loop {
-  using accumulator = typename Reducer::accumulator;
-
-  static void run(const void* erased, row_block block, bool is_first, void* to) {
-    const Reducer reducer = *static_cast<const Reducer*>(erased);
-    auto* const totals = static_cast<accumulator*>(to);
-    if (is_first) {
-      for (int64_t i = 0; i < block.columns; ++i) totals[i] = reducer.identity();
-    }
-    int64_t row = 0;
-    // Several rows at once keep more loads in flight, and store each total less often.
-    if constexpr (std::is_floating_point_v<Value>) {
-      for (; row + 4 <= block.rows; row += 4) add<4>(reducer, block, row, totals);
-    }
-    for (; row < block.rows; ++row) add<1>(reducer, block, row, totals);
-  }
-
-  template <int Rows>
-  static void add(const Reducer& reducer, const row_block& block, int64_t row,
-                  accumulator* totals) {
-    constexpr int chunk = 64;
-    const int64_t step = block.pitch / int64_t{sizeof(Value)};
-    const Value* const values = static_cast<const Value*>(block.values) + (row * step);
-    // After a block's last rows, a long strip most often goes on to the right.
-    const bool is_last = block.rows > 1 && row + Rows == block.rows;
-    const int64_t ahead =
-        is_last ? prefetch_distance : std::max(Rows * block.pitch, prefetch_distance);
-    for (int64_t start = 0; start < block.columns; start += chunk) {
-      for (int k = 0; k < Rows; ++k) prefetch_past(values + (k * step) + start, chunk, ahead);
-      const int64_t end = std::min(start + chunk, block.columns);
-      DEVARRAY_INDEPENDENT_ITERATIONS
-      for (int64_t i = start; i < end; ++i) {
-        accumulator total = totals[i];
+  /// With their length known, rows vectorise across one another.
+  template <int Length, class Runs>
+  static void fold_tiny(const Reducer& reducer, const Runs& runs, const value_block& block) {
+    const auto* const values = static_cast<const Value*>(block.values);
+    auto* const totals = static_cast<accumulator*>(block.totals);
+    int failures = 0;
+    prefetch_past(values, block.rows * Length, block.rows * Length * int64_t{sizeof(Value)});
+    DEVARRAY_INDEPENDENT_ITERATIONS
+    for (int64_t row = 0; row < block.rows; ++row) {
+      auto run = runs.empty_run();
 #pragma GCC unroll 4
-        for (int k = 0; k < Rows; ++k) {
-          total = reducer.combine(total, reducer.as_total(values[(k * step) + i]));
+      for (int i = 0; i < Length; ++i) run = runs.extend_run(run, runs.start_run(values[(row * Length) + i]));
+      failures |= int{!runs.run_suffices(run)};
+      totals[row] = runs.end_run(run);
+    }
+    for (int64_t row = 0; failures != 0 && row < block.rows; ++row) {
+      totals[row] = fold_again(reducer, values + (row * Length), Length);
+    }
+  }
+
+  [[gnu::noinline, gnu::cold]] static accumulator fold_again(Reducer reducer, const Value* values,
+                                                             int64_t length) {
+    accumulator totals[lanes];
+    const int64_t used = std::min<int64_t>(length, lanes);
+    std::fill_n(totals, used, reducer.identity());
+    const auto add = [&](const Value* from, int64_t rows, int64_t columns) {
+      run_as_built<add_carefully_loop<Reducer, Value>>(&std::as_const(reducer), from, rows, columns,
+                                                       int64_t{lanes}, +totals);
+    };
+    add(values, length / lanes, lanes);
+    add(values + (length / lanes * lanes), 1, length % lanes);
+    for (int lane = 1; lane < used; ++lane) totals[0] = reducer.combine(totals[0], totals[lane]);
+    return totals[0];
+  }
+};
+
+/// One total for each column.
+template <class Reducer, class Value>
+struct fold_down_loop {
+  using accumulator = typename Reducer::accumulator;
+  static constexpr int lanes = lanes_for<Reducer, Value>;
+
+  static void run(const void* erased, const value_block* given) {
+    const auto* const original = static_cast<const Reducer*>(erased);
+    const Reducer reducer = *original;
+    const auto runs = quickest_runs<Value>(reducer);
+    const value_block block = *given;
+    auto* const totals = static_cast<accumulator*>(block.totals);
+    for (int64_t i = 0; block.is_first && i < block.columns; ++i) totals[i] = reducer.identity();
+    const int64_t step_bytes = block.step * int64_t{sizeof(Value)};
+    const int64_t ahead = std::abs(step_bytes) < 1024 ? longest_chain * step_bytes : 256;
+    for (int64_t row = 0; row < block.rows; row += longest_chain) {
+      const int64_t rows = std::min<int64_t>(longest_chain, block.rows - row);
+      const Value* const values = static_cast<const Value*>(block.values) + (row * block.step);
+      for (int64_t left = 0; left < block.columns; left += lanes) {
+        if (block.columns >= lanes) {
+          // The last few columns come with some that are done already.
+          const int64_t first = std::min(left, block.columns - lanes);
+          // If it were const, g++ would keep it in memory.
+          auto found = fold_down<lanes>(runs, values + first, rows, block.step, ahead);
+          if (add(reducer, runs, found, static_cast<int>(left - first), totals + first)) continue;
         }
-        totals[i] = total;
+        run_as_built<add_carefully_loop<Reducer, Value>>(
+            original, values + left, rows, std::min<int64_t>(lanes, block.columns - left),
+            block.step, totals + left);
       }
     }
+  }
+
+  template <class Runs, class Lanes>
+  static bool add(const Reducer& reducer, const Runs& runs, const Lanes& found, int done,
+                  accumulator* totals) {
+    int failures = 0;
+    DEVARRAY_EACH_LANE(lane, lanes) failures |= int{!runs.run_suffices(found[lane])};
+    if (failures != 0) return false;
+    if (done == 0) [[likely]] {
+      DEVARRAY_EACH_LANE(lane, lanes) totals[lane] = reducer.combine(totals[lane], runs.end_run(found[lane]));
+    } else {
+      Lanes copy;
+      DEVARRAY_EACH_LANE(lane, lanes) copy.set(lane, found[lane]);
+      add_last(reducer, runs, &copy, done, totals);
+    }
+    return true;
+  }
+
+  /// It takes a copy of the lanes, so that its varying index does not keep them out of registers.
+  template <class Runs, class Lanes>
+  [[gnu::noinline]] static void add_last(Reducer reducer, Runs runs, const Lanes* found, int done, accumulator* totals) {
+    for (int lane = done; lane < lanes; ++lane) {
+      totals[lane] = reducer.combine(totals[lane], runs.end_run((*found)[lane]));
+    }
+  }
+};
+
+template <class Reducer>
+struct merge_loop {
+  static void run(const void* erased, const void* from, int64_t count, void* to) {
+    const Reducer reducer = *static_cast<const Reducer*>(erased);
+    const auto* const later = static_cast<const typename Reducer::accumulator*>(from);
+    auto* const totals = static_cast<typename Reducer::accumulator*>(to);
+    DEVARRAY_INDEPENDENT_ITERATIONS
+    for (int64_t i = 0; i < count; ++i) totals[i] = reducer.combine(totals[i], later[i]);
   }
 };
 
@@ -160,19 +199,32 @@ struct finish_loop {
 
 /// A reducer with its type erased.
 struct folder {
+  using block_loop = void (*)(const void* reducer, const value_block* block);
+  using totals_loop = void (*)(const void* reducer, const void* from, int64_t count, void* to);
+
   const void* reducer;
   int64_t total_size;
-  void (*fold_rows)(const void* reducer, const void* values, int64_t rows, int64_t length,
-                    void* totals);
-  void (*add_rows)(const void* reducer, row_block block, bool is_first, void* totals);
-  void (*finish)(const void* reducer, const void* totals, int64_t count, void* results);
+  int64_t shortest_row;  ///< That `along` takes, unless it takes tiny ones.
+  bool takes_tiny_rows;
+  block_loop along;
+  block_loop down;
+  totals_loop merge;
+  totals_loop finish;
+  /// Whether no further value can change a total. Most reducers cannot tell.
+  bool (*is_settled)(const void* total) = nullptr;
 };
 
-template <class Value, class Reducer>
-folder folder_for(const Reducer& reducer) {
-  return {&reducer, sizeof(typename Reducer::accumulator),
-          run_vectorised<fold_rows_loop<Reducer, Value>>,
-          run_vectorised<add_rows_loop<Reducer, Value>>, run_as_built<finish_loop<Reducer>>};
+template <class Reducer, class Along, class Down>
+folder folder_with(const Reducer& reducer) {
+  using accumulator = typename Reducer::accumulator;
+  folder erased{&reducer, sizeof(accumulator), Along::lanes, Along::takes_tiny_rows, run_vectorised<Along>, run_vectorised<Down>,
+                run_as_built<merge_loop<Reducer>>, run_as_built<finish_loop<Reducer>>};
+  if constexpr (requires { Reducer::settled; }) {
+    erased.is_settled = [](const void* total) {
+      return *static_cast<const accumulator*>(total) == Reducer::settled;
+    };
+  }
+  return erased;
 }
 
 }  // namespace devarray::detail::backend

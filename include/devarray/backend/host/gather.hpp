@@ -1,205 +1,17 @@
-// Moving strided elements to and from contiguous tiles, for any element type.
+// Getting a program's values, tile by tile, from operands of any layout.
 #pragma once
 
 #include <devarray/backend/host/evaluate.hpp>
+#include <devarray/backend/host/stretch.hpp>
+#include <devarray/backend/host/tile_memory.hpp>
 #include <devarray/core/small_array.hpp>
-#include <devarray/plan/loop.hpp>
 
-#include <algorithm>
-#include <cstring>
-#include <memory>
-#include <new>
-#include <vector>
+#include <span>
 
 namespace devarray::detail::backend {
 
-/// Uninitialised memory for tiles, allocated at first use.
-class tile_buffer {
- public:
-  [[gnu::noinline]] std::byte* get(int64_t bytes) {
-    if (bytes > capacity_) {
-      memory_.reset(
-          static_cast<std::byte*>(::operator new(static_cast<std::size_t>(bytes), alignment)));
-      capacity_ = bytes;
-    }
-    return memory_.get();
-  }
-
- private:
-  static constexpr std::align_val_t alignment{64};
-  struct release {
-    void operator()(std::byte* memory) const { ::operator delete(memory, alignment); }
-  };
-
-  std::unique_ptr<std::byte, release> memory_;
-  int64_t capacity_ = 0;
-};
-
-/// The steps, in bytes, from one row to the next and from one element of a row to the next.
-struct pitch {
-  int64_t row;
-  int64_t column;
-};
-
-/// `Size` is the element's, or 0 for one known only at run time.
-template <int64_t Size>
-struct copy_rows_loop {
-  static void run(std::byte* to, pitch to_pitch, const std::byte* from, pitch from_pitch,
-                  int64_t rows, int64_t columns, int64_t itemsize) {
-    const int64_t step = Size > 0 ? Size : itemsize;
-    const auto size = static_cast<std::size_t>(step);
-    for (; rows > 0; --rows, to += to_pitch.row, from += from_pitch.row) {
-      if (to_pitch.column == step && from_pitch.column == step && columns * step >= 64) {
-        std::memmove(to, from, static_cast<std::size_t>(columns) * size);
-      } else if (Size > 0 && to_pitch.column == step && from_pitch.column == 0 && columns >= 8) {
-        std::byte value[Size > 0 ? Size : 1];
-        std::memcpy(value, from, size);
-        for (int64_t i = 0; i < columns; ++i) std::memcpy(to + (i * step), value, size);
-      } else {
-        for (int64_t i = 0; i < columns; ++i) {
-          std::memmove(to + (i * to_pitch.column), from + (i * from_pitch.column), size);
-        }
-      }
-    }
-  }
-};
-
-[[gnu::noinline]] inline void copy_rows(std::byte* to, pitch to_pitch, const std::byte* from,
-                                        pitch from_pitch, int64_t rows, int64_t columns,
-                                        int64_t itemsize) {
-  auto* loop = run_as_built<copy_rows_loop<0>, std::byte*, pitch, const std::byte*, pitch, int64_t,
-                            int64_t, int64_t>;
-  if (itemsize == 1) loop = run_as_built<copy_rows_loop<1>>;
-  if (itemsize == 2) loop = run_as_built<copy_rows_loop<2>>;
-  if (itemsize == 4) loop = run_vectorised<copy_rows_loop<4>>;
-  if (itemsize == 8) loop = run_vectorised<copy_rows_loop<8>>;
-  if (itemsize == 16) loop = run_as_built<copy_rows_loop<16>>;
-  loop(to, to_pitch, from, from_pitch, rows, columns, itemsize);
-}
-
-struct count_rows_loop {
-  static void run(int64_t* to, int64_t first, pitch steps, int64_t rows, int64_t columns) {
-    for (; rows > 0; --rows, first += steps.row) {
-      int64_t value = first;
-      for (int64_t i = 0; i < columns; ++i, value += steps.column) *to++ = value;
-    }
-  }
-};
-
-/// The bytes that an operand's value takes in a tile.
-inline int64_t value_size(const strided& operand) {
-  return operand.is_position() ? int64_t{sizeof(int64_t)} : operand.itemsize;
-}
-
-/// Consecutive elements of a nest in C order.
-class stretch {
- public:
-  [[gnu::noinline]] stretch(const dims& shape, int64_t start, int64_t count)
-      : shape_(shape), index_(shape), count_(count) {
-    for (int axis = shape.rank() - 1; axis > 0; --axis) {
-      index_[axis] = start % shape[axis];
-      start /= shape[axis];
-    }
-    index_[0] = start;
-    int64_t inner = 1;
-    for (outermost_ = shape.rank() - 1; outermost_ > 0; inner *= shape[outermost_--]) {
-      if (phase_ + (index_[outermost_] * inner) + count <= inner * shape[outermost_]) break;
-      phase_ += index_[outermost_] * inner;
-    }
-  }
-
-  /// Which elements of an operand a stretch has. A repeated row gives many stretches the same ones.
-  struct pattern {
-    int64_t offset = 0;
-    int64_t phase = 0;
-    int outermost = 0;
-    int64_t count = 0;
-
-    bool begins(const pattern& other) const {
-      return count <= other.count && offset == other.offset && phase == other.phase &&
-             outermost == other.outermost;
-    }
-  };
-
-  int64_t count() const { return count_; }
-  bool is_within_row() const { return outermost_ == shape_.rank() - 1; }
-  int64_t offset_in(const strided& operand) const { return offset_at(index_, operand); }
-  pattern pattern_in(const strided& operand) const {
-    return {offset_in(operand), phase_, outermost_, count_};
-  }
-
-  /// Where the stretch is in the operand's own memory, or null if it is not contiguous there.
-  std::byte* in_place(const strided& operand) const {
-    int64_t expected = 1;
-    for (int axis = shape_.rank() - 1; axis >= outermost_; expected *= shape_[axis--]) {
-      if (operand.strides[axis] != expected && shape_[axis] != 1) return nullptr;
-    }
-    return operand.address(offset_in(operand));
-  }
-
-  [[gnu::noinline]] void gather(const strided& from, std::byte* tile) const {
-    const int64_t size = value_size(from);
-    for_each_rectangle(from, [&](int64_t offset, int64_t rows, int64_t columns) {
-      if (from.is_position()) {
-        run_vectorised<count_rows_loop>(reinterpret_cast<int64_t*>(tile), from.offset + offset,
-                                        pitch_of(from, 1), rows, columns);
-      } else {
-        copy_rows(tile, {columns * size, size}, from.address(offset), pitch_of(from, size), rows,
-                  columns, size);
-      }
-      tile += rows * columns * size;
-    });
-  }
-
-  [[gnu::noinline]] void scatter(const std::byte* tile, const strided& to) const {
-    const int64_t size = to.itemsize;
-    for_each_rectangle(to, [&](int64_t offset, int64_t rows, int64_t columns) {
-      copy_rows(to.address(offset), pitch_of(to, size), tile, {columns * size, size}, rows, columns,
-                size);
-      tile += rows * columns * size;
-    });
-  }
-
- private:
-  static int64_t offset_at(const dims& index, const strided& operand) {
-    int64_t offset = 0;
-    for (int axis = 0; axis < index.rank(); ++axis) offset += index[axis] * operand.strides[axis];
-    return offset;
-  }
-
-  static pitch pitch_of(const strided& operand, int64_t size) {
-    const int rank = operand.strides.rank();
-    return {rank > 1 ? operand.strides[rank - 2] * size : 0, operand.strides.back() * size};
-  }
-
-  /// Calls `visit(offset, rows, columns)` on the rectangles that make up the stretch.
-  template <class Visit>
-  void for_each_rectangle(const strided& operand, const Visit& visit) const {
-    if (is_within_row()) return visit(offset_in(operand), 1, count_);
-    const int last = shape_.rank() - 1;
-    dims index = index_;
-    for (int64_t left = count_; left > 0;) {
-      const int64_t columns = std::min(left, shape_[last] - index[last]);
-      const bool whole_rows = last > 0 && columns == shape_[last];
-      const int64_t rows =
-          whole_rows ? std::min(left / columns, shape_[last - 1] - index[last - 1]) : 1;
-      visit(offset_at(index, operand), rows, columns);
-      left -= rows * columns;
-      index[last] = 0;
-      for (int64_t axis = last - 1, carry = rows; axis >= 0; --axis, carry = 1) {
-        index[axis] += carry;
-        if (index[axis] < shape_[axis]) break;
-        index[axis] = 0;
-      }
-    }
-  }
-
-  const dims& shape_;
-  dims index_;
-  int64_t count_;
-  int outermost_ = 0;  // The slowest axis along which the stretch moves.
-  int64_t phase_ = 0;  // Its start within the axes after that one.
-};
+/// Rows this long are read where they lie, one by one; shorter ones are gathered.
+inline constexpr int64_t long_row = 128;
 
 /// One thread's means to get a program's values on any stretch of a nest.
 class tile_reader {
@@ -222,44 +34,85 @@ class tile_reader {
   /// Whether input `k` is the first with its elements, which later ones share.
   bool is_first_twin(std::size_t k) const { return tiles_[k].first_twin == k; }
 
-  /// Reads input `k` from `values` rather than from its operand, until told otherwise.
-  void substitute(std::size_t k, const std::byte* values) { tiles_[k].substitute = values; }
-
-  /// The values, which are in the input's own memory if they can be.
-  [[gnu::noinline]] const std::byte* read(const stretch& part) {
-    if (work_.formula.run == nullptr && work_.steps.empty()) return fetch(0, part);
-    std::byte* const values =
-        results_[work_.steps.size()].get(part.count() * work_.formula.value_size);
-    read_into(values, part);
-    return values;
+  /// Reads input `k` from rows at `values` rather than from its operand, until told otherwise.
+  void substitute(std::size_t k, const std::byte* values, int64_t row_bytes) {
+    tiles_[k].substitute = values;
+    tiles_[k].substitute_step = row_bytes;
   }
 
-  [[gnu::noinline]] void read_into(std::byte* values, const stretch& part) {
-    const bool is_copy = work_.formula.run == nullptr;
-    if (is_copy && work_.steps.empty()) {
-      if (tiles_[0].substitute == nullptr) return part.gather(inputs_[0], values);
-      std::memcpy(values, tiles_[0].substitute,
-                  static_cast<std::size_t>(part.count() * work_.formula.value_size));
-      return;
-    }
+  /// Readies the inputs of a stretch.
+  [[gnu::noinline]] void load(const stretch& part) {
+    count_ = part.count();
+    rows_down_ = 0;
     for (std::size_t k = 0; k < inputs_.size(); ++k) {
-      pointers_[k] = is_first_twin(k) ? fetch(k, part) : pointers_[tiles_[k].first_twin];
+      const std::size_t first = tiles_[k].first_twin;
+      pointers_[k] = first == k ? fetch(k, part) : pointers_[first];
+      tiles_[k].row_step = tiles_[first].row_step;
     }
+  }
+
+  /// Moves on to the row below, after `load` of a stretch within one row.
+  void load_next_row(const stretch& first) {
+    ++rows_down_;
+    for (std::size_t k = 0; k < inputs_.size(); ++k) {
+      input_tile& tile = tiles_[k];
+      pointers_[k] = static_cast<const std::byte*>(pointers_[k]) + tile.row_step;
+      // The processor does not foresee a jump from one short piece of a row to the next.
+      if (tile.substitute == nullptr && tile.row_step > 4 * count_ * inputs_[k].itemsize) {
+        prefetch_past(static_cast<const std::byte*>(pointers_[k]), count_ * inputs_[k].itemsize, 3 * tile.row_step);
+      }
+      if (!tile.is_gathered_by_row) continue;
+      first.gather(inputs_[k], tile.memory.bytes, rows_down_ * pitch_of(inputs_[k], 1).row);
+      tile.held = {};
+    }
+  }
+
+  /// The values for what was loaded, which are in an input's own memory if they can be.
+  const std::byte* values() {
+    if (work_.is_plain_copy()) return static_cast<const std::byte*>(pointers_[0]);
+    std::byte* const tile = arena.get(results_[work_.steps.size()], count_ * work_.formula.value_size);
+    compute(tile);
+    return tile;
+  }
+
+  /// Stores those values.
+  [[gnu::noinline]] void compute(std::byte* values) {
+    const bool is_copy = work_.formula.run == nullptr;
     for (std::size_t k = 0; k < work_.steps.size(); ++k) {
       const evaluator& step = work_.steps[k];
       const bool is_result = is_copy && k + 1 == work_.steps.size();
       step.run(step.formula, pointers_.data() + step.first_input,
-               is_result ? values : results_[k].get(0), part.count());
+               is_result ? values : results_[k].bytes, count_);
     }
-    if (!is_copy) work_.formula.run(work_.formula.formula, pointers_.data(), values, part.count());
+    if (!is_copy) {
+      work_.formula.run(work_.formula.formula, pointers_.data(), values, count_);
+    } else if (work_.steps.empty()) {
+      std::memmove(values, pointers_[0], static_cast<std::size_t>(count_ * work_.formula.value_size));
+    }
   }
+
+  const std::byte* read(const stretch& part) {
+    load(part);
+    return values();
+  }
+
+  void read_into(std::byte* values, const stretch& part) {
+    if (work_.is_plain_copy()) return part.gather(inputs_[0], values);
+    load(part);
+    compute(values);
+  }
+
+  tile_arena arena;
 
  private:
   struct input_tile {
-    tile_buffer buffer;
+    tile_arena::block memory;
     const std::byte* substitute = nullptr;
+    int64_t substitute_step = 0;
+    int64_t row_step = 0;  // From its pointer to that for the row below.
+    bool is_gathered_by_row = false;
     std::size_t first_twin = 0;
-    stretch::pattern held{};  // What the buffer holds.
+    stretch::pattern held{};  // What the memory holds.
   };
 
   static bool same_elements(const strided& a, const strided& b) {
@@ -272,11 +125,16 @@ class tile_reader {
     input_tile& tile = tiles_[k];
     if (input.step == strided::absent) return nullptr;
     if (input.step >= 0) {
-      return results_[static_cast<std::size_t>(input.step)].get(part.count() * input.itemsize);
+      return arena.get(results_[static_cast<std::size_t>(input.step)], count_ * input.itemsize);
     }
+    const int64_t row_step = pitch_of(input, value_size(input)).row;
+    tile.is_gathered_by_row = false;
+    tile.row_step = tile.substitute != nullptr ? tile.substitute_step : row_step;
     if (tile.substitute != nullptr) return tile.substitute;
     if (const std::byte* const values = part.in_place(input)) return values;
-    std::byte* const values = tile.buffer.get(part.count() * value_size(input));
+    tile.is_gathered_by_row = row_step != 0;
+    tile.row_step = 0;
+    std::byte* const values = arena.get(tile.memory, count_ * value_size(input));
     if (const stretch::pattern wanted = part.pattern_in(input); !wanted.begins(tile.held)) {
       part.gather(input, values);
       tile.held = wanted;
@@ -288,13 +146,9 @@ class tile_reader {
   std::span<const strided> inputs_;
   small_array<input_tile> tiles_;
   small_array<const void*> pointers_;
-  small_array<tile_buffer> results_;  // Of each step, and then of the formula.
+  small_array<tile_arena::block> results_;  // Of each step, and then of the formula.
+  int64_t count_ = 0;
+  int64_t rows_down_ = 0;
 };
-
-/// The elements of a tile: few enough for the tiles of a few operands to stay in the cache.
-inline constexpr int64_t tile_length = 1024;
-
-/// Rows this long are read where they lie, one by one; shorter ones are gathered.
-inline constexpr int64_t long_row = 128;
 
 }  // namespace devarray::detail::backend

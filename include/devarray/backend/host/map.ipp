@@ -1,45 +1,56 @@
 // The bodies of map.hpp.
 #pragma once
 
-#include <devarray/backend/host/bulk_copy.hpp>
 #include <devarray/backend/host/gather.hpp>
 #include <devarray/backend/host/map.hpp>
+#include <devarray/backend/host/streaming.hpp>
 
 #include <algorithm>
 #include <cstring>
+#include <numeric>
 #include <span>
 #include <vector>
 
 namespace devarray::detail::backend {
 
+inline bool streams_output(const loop_nest& nest) {
+  // Lines that are also read are in the cache anyway.
+  const auto is_output = [&](const strided& input) { return input.address() == nest.output().address(); };
+  return product(nest.shape) * nest.output().itemsize >= streaming_threshold() &&
+         std::none_of(nest.inputs().begin(), nest.inputs().end(), is_output);
+}
+
 /// One thread's means to store a formula's values on any stretch of a nest.
 class tile_writer {
  public:
-  [[gnu::noinline]] tile_writer(const program& work, const loop_nest& nest)
-      : reader(work, nest.inputs()), output_(nest.output()) {
-    // Lines that are also read are in the cache anyway.
-    const auto is_output = [&](const strided& input) {
-      return input.address() == output_.address();
-    };
-    streams_ = product(nest.shape) * output_.itemsize >= streaming_threshold() &&
-               std::none_of(nest.inputs().begin(), nest.inputs().end(), is_output);
-  }
+  tile_writer(const program& work, const loop_nest& nest)
+      : reader(work, nest.inputs()), output_(nest.output()), streams_(streams_output(nest)) {}
   tile_writer(const tile_writer&) = delete;
   tile_writer& operator=(const tile_writer&) = delete;
-  [[gnu::noinline]] ~tile_writer() {
+  ~tile_writer() {
     if (streams_) finish_streaming();
   }
 
-  bool streams() const { return streams_; }
-
-  [[gnu::noinline]] void write(const stretch& part) {
+  void write(const stretch& part) {
     std::byte* const in_place = part.in_place(output_);
-    if (in_place == nullptr) {
-      part.scatter(reader.read(part), output_);
-    } else if (streams_) {
-      stream_bytes(in_place, reader.read(part), part.count() * output_.itemsize);
-    } else {
-      reader.read_into(in_place, part);
+    if (in_place == nullptr || streams_) return write_rows(part, 1);
+    reader.read_into(in_place, part);
+  }
+
+  /// Writes a stretch, which unless it is alone lies within a row, and those below it.
+  [[gnu::noinline]] void write_rows(const stretch& first, int64_t rows) {
+    std::byte* const in_place = first.in_place(output_);
+    const int64_t step = pitch_of(output_, 1).row;
+    reader.load(first);
+    for (int64_t row = 0; row < rows; ++row) {
+      if (row > 0) reader.load_next_row(first);
+      if (in_place == nullptr) {
+        first.scatter(reader.values(), output_, row * step);
+      } else if (std::byte* const to = in_place + (row * step * output_.itemsize); streams_) {
+        stream_bytes(to, reader.values(), first.count() * output_.itemsize);
+      } else {
+        reader.compute(to);
+      }
     }
   }
 
@@ -47,103 +58,98 @@ class tile_writer {
 
  private:
   const strided& output_;
-  bool streams_ = false;
+  bool streams_;
 };
 
 inline bool rows_are_contiguous(const loop_nest& nest) {
   return std::all_of(nest.operands.begin(), nest.operands.end(), [&](const strided& each) {
-    return each.step == strided::absent ||
-           (each.has_memory() && (each.strides.back() == 1 || nest.shape.back() == 1));
+    return each.step != strided::in_memory || (each.has_memory() && each.strides.back() == 1);
   });
 }
 
-inline void map_in_order(const program& work, const loop_nest& nest) {
-  const int64_t row = nest.shape.back();
+/// Threads take whole multiples of this, so that they do not share a cache line of the output.
+inline constexpr int64_t map_grain = 64;
+
+/// Each tile holds whole periods of the inner axes, so an operand that repeats is gathered once.
+inline void map_short_rows(const program& work, const loop_nest& nest) {
+  int64_t period = 1;
+  for (int axis = nest.rank() - 1; axis >= 0 && period * nest.shape[axis] <= tile_length; --axis) {
+    period *= nest.shape[axis];
+  }
+  if (std::lcm(period, map_grain) <= tile_length) period = std::lcm(period, map_grain);
+  const int64_t tile = tile_length / period * period;
   const int64_t size = product(nest.shape);
-  constexpr int64_t grain = 64;  // Threads do not share a cache line of the output.
-  parallel_ranges(ceil_div(size, grain), grain * work.cost(), [&](int64_t first, int64_t last) {
+  parallel_ranges(ceil_div(size, tile), tile * work.cost(), [&](int64_t first, int64_t last) {
     tile_writer writer(work, nest);
-    const bool needs_tiles = writer.streams() || !rows_are_contiguous(nest);
-    const int64_t longest = needs_tiles ? tile_length : std::max(row, tile_length);
-    const int64_t end = std::min(last * grain, size);
-    for (int64_t start = first * grain; start < end;) {
-      // Tiles end on whole lines of a fresh output, since part of a line cannot be streamed.
-      const int64_t count = std::min({longest - (needs_tiles ? start % grain : 0), end - start,
-                                      row >= long_row ? row - (start % row) : longest});
-      writer.write({nest.shape, start, count});
-      start += count;
+    for (int64_t start = first * tile; start < last * tile; start += tile) {
+      writer.write({nest.shape, start, std::min(tile, size - start)});
     }
   });
 }
 
-/// Copies a block of the last two axes of `input`, which lies along its columns, into rows.
-inline void turn_rectangle(std::byte* to, int64_t row_bytes, const strided& input, int64_t corner,
-                           int64_t rows, int64_t columns) {
-  const int64_t size = input.itemsize;
-  const pitch from{input.strides.back() * size, input.strides[input.strides.rank() - 2] * size};
-  const std::byte* const first = input.address(corner);
-  int64_t done_rows = 0;
-  int64_t done_columns = 0;
-  if (from.column == size && (size == 4 || size == 8)) {
-    done_rows = rows / 4 * 4;
-    done_columns = columns / 4 * 4;
-    (size == 4 ? transpose_squares<4> : transpose_squares<8>)(to, row_bytes, first, from.row,
-                                                              done_columns, done_rows);
-  }
-  if (done_rows < rows) {
-    copy_rows(to + (done_rows * row_bytes), {size, row_bytes}, first + (done_rows * from.column),
-              from, done_columns, rows - done_rows, size);
-  }
-  if (done_columns < columns) {
-    copy_rows(to + (done_columns * size), {size, row_bytes}, first + (done_columns * from.row),
-              from, columns - done_columns, rows, size);
-  }
+inline void map_long_rows(const program& work, const loop_nest& nest) {
+  const int64_t row = nest.shape.back();
+  const int64_t rows = nest.rank() > 1 ? nest.shape[nest.rank() - 2] : 1;
+  const int64_t size = product(nest.shape);
+  const bool needs_tiles = streams_output(nest) || !rows_are_contiguous(nest) || !work.steps.empty();
+  const bool goes_by_rows = !needs_tiles || (row <= tile_length && !work.is_plain_copy());
+  const auto map_range = [&](int64_t first, int64_t last) {
+    tile_writer writer(work, nest);
+    const int64_t end = std::min(last * map_grain, size);
+    for (int64_t start = first * map_grain; start < end;) {
+      int64_t count = std::min(end - start, row - (start % row));
+      if (goes_by_rows && count == row) {
+        const int64_t whole = std::min((end - start) / row, rows - (start / row % rows));
+        writer.write_rows({nest.shape, start, row}, whole);
+        start += whole * row;
+        continue;
+      }
+      // Tiles end on whole lines of a fresh output, since part of a line cannot be streamed.
+      if (needs_tiles) count = std::min(count, tile_length - (start % map_grain));
+      writer.write({nest.shape, start, count});
+      start += count;
+    }
+  };
+  parallel_ranges(ceil_div(size, map_grain), map_grain * work.cost(), map_range);
 }
 
 /// Goes by rectangles of the last two axes, so that a transposed input uses whole cache lines.
 inline void map_in_rectangles(const program& work, const loop_nest& nest) {
-  constexpr int64_t block_rows = 64;
-  constexpr int64_t block_columns = 1024;
   const int row_axis = nest.rank() - 2;
   const int64_t rows = nest.shape[row_axis];
   const int64_t columns = nest.shape.back();
-  const int64_t across = ceil_div(columns, block_columns);
-  const int64_t down = ceil_div(rows, block_rows);
-  const int64_t blocks = across * down * (product(nest.shape) / rows / columns);
+  const int64_t size = product(nest.shape);
+  // From memory, pieces of a kilobyte pay in both directions. In the cache, long rows cost less.
+  const int64_t itemsize = nest.output().itemsize;
+  const bool is_large = size * itemsize > (4 << 20);
+  const int64_t height = std::min(rows, is_large ? std::clamp<int64_t>(1024 / itemsize, 64, 256) : 64);
+  const int64_t width = std::min<int64_t>(columns, is_large ? 256 : 512);
+  const int64_t across = ceil_div(columns, width);
+  const int64_t down = ceil_div(rows, height);
+  const int64_t count = across * down * (size / rows / columns);
   const std::span<const strided> inputs = nest.inputs();
-  // The padding keeps a column's elements out of each other's cache sets.
-  const auto row_bytes = [&](std::size_t k) {
-    return (ceil_div(std::min(block_columns, columns) * inputs[k].itemsize, 2 * cache_line) * 2 *
-            cache_line) +
-           cache_line;
-  };
 
-  const auto map_blocks = [&](int64_t first, int64_t last) {
+  parallel_ranges(count, size / count * work.cost(), [&](int64_t first, int64_t last) {
     tile_writer writer(work, nest);
-    std::vector<tile_buffer> buffers(inputs.size());
-    std::vector<std::byte*> turned(inputs.size());
-    for (int64_t block = first; block < last; ++block) {
-      const int64_t left = block % across * block_columns;
-      const int64_t top = block / across % down * block_rows;
-      const int64_t width = std::min(block_columns, columns - left);
-      const int64_t height = std::min(block_rows, rows - top);
-      const int64_t corner = (((block / across / down * rows) + top) * columns) + left;
+    const small_array<tile_arena::block> turned(inputs.size());
+    for (int64_t each = first; each < last; ++each) {
+      const int64_t left = each % across * width;
+      const int64_t top = each / across % down * height;
+      const stretch top_row(nest.shape, (((each / across / down * rows) + top) * columns) + left,
+                            std::min(width, columns - left));
       for (std::size_t k = 0; k < inputs.size(); ++k) {
         const strided& input = inputs[k];
         if (!lies_along(input, row_axis) || !writer.reader.is_first_twin(k)) continue;
-        turned[k] = buffers[k].get(std::min(block_rows, rows) * row_bytes(k));
-        turn_rectangle(turned[k], row_bytes(k), input,
-                       stretch(nest.shape, corner, 1).offset_in(input), height, width);
+        // An odd number of lines keeps a column's elements out of each other's cache sets.
+        const int64_t row_bytes = (ceil_div(width * input.itemsize, cache_line) | 1) * cache_line;
+        std::byte* const values = writer.reader.arena.get(turned[k], height * row_bytes);
+        copy_rectangle({values, {row_bytes, input.itemsize}, input.address(top_row.offset_in(input)),
+                        pitch_of(input, input.itemsize), std::min(height, rows - top), top_row.count(), input.itemsize});
+        writer.reader.substitute(k, values, row_bytes);
       }
-      for (int64_t row = 0; row < height; ++row) {
-        for (std::size_t k = 0; k < inputs.size(); ++k) {
-          if (turned[k] != nullptr) writer.reader.substitute(k, turned[k] + (row * row_bytes(k)));
-        }
-        writer.write({nest.shape, corner + (row * columns), width});
-      }
+      writer.write_rows(top_row, std::min(height, rows - top));
     }
-  };
-  parallel_ranges(blocks, product(nest.shape) / blocks * work.cost(), map_blocks);
+  });
 }
 
 /// Runs a small loop over one row, if all its operands are contiguous.
@@ -170,7 +176,11 @@ DEVARRAY_INLINE void map_in_tiles(const program& work, loop_nest& nest) {
   simplify(nest);
   if (nest.rank() == 1 && work.steps.empty() && map_at_once(work.formula, nest)) return;
   const int axis = transposed_axis(nest);
-  if (axis < 0) return map_in_order(work, nest);
+  if (axis < 0) {
+    // Gathering many rows at once costs less than gathering each.
+    const int64_t shortest = rows_are_contiguous(nest) ? long_row : 4 * long_row;
+    return (nest.shape.back() < shortest ? map_short_rows : map_long_rows)(work, nest);
+  }
   dims order = all_axes(nest.rank());
   order.erase(axis);
   order.insert(nest.rank() - 2, axis);

@@ -1,30 +1,43 @@
-// Reductions on the host. Each pass folds stretches of a fixed length, so the grouping is a tree
-// that does not depend on the number of threads.
+// Reductions on the host. Runs and segments have fixed lengths, and segments merge as a tree, so the
+// grouping depends neither on the number of threads nor on whether the values are in memory.
 #pragma once
 
 #include <devarray/backend/host/evaluate.hpp>
 #include <devarray/backend/host/fold.hpp>
+#include <devarray/backend/host/locate.hpp>
 #include <devarray/plan/loop.hpp>
 #include <devarray/runtime/pool.hpp>
 
 namespace devarray::detail::backend {
 
 /// Set by `capture`, so that only programs with graphs compile it.
-DEVARRAY_PER_PROCESS inline void (*defer_reduction)(const program& work, folder fold, folder merge,
-                                                    const copier& merger,
+DEVARRAY_PER_PROCESS inline void (*defer_reduction)(const program& work, folder fold,
+                                                    const copier& reducer_type,
                                                     const reduction_nest& plan) = nullptr;
 
-/// `merge` is the same reduction over the totals of `fold`, with a reducer that `merger` copies.
-void run_reduction(const program& work, const folder& fold, const folder& merge,
-                   const copier& merger, const reduction_nest& plan);
+void run_reduction(const program& work, const folder& fold, const copier& reducer_type,
+                   const reduction_nest& plan);
+
+/// Puts the reduced axes in the order in which input `positions` counts them, and drops that input.
+void count_in_order(reduction_nest& plan, std::size_t positions);
 
 template <class Formula, class Reducer>
 void reduce(const Formula& formula, const Reducer& reducer, reduction_nest& plan,
             std::span<const evaluator> steps) {
-  const merging<Reducer> merger{reducer};
-  run_reduction({evaluator_for(formula), steps}, folder_for<typename Formula::value_type>(reducer),
-                folder_for<typename Reducer::accumulator>(merger), copier_of<merging<Reducer>>,
-                plan);
+  if constexpr (finds_index<Reducer>) {
+    // The formula pairs values with their positions, which the loops count for themselves.
+    const auto& values = slot_at<0>(formula.args);
+    using Value = typename std::remove_cvref_t<decltype(values)>::value_type;
+    count_in_order(plan, operand_count<Formula> - 1);
+    run_reduction({evaluator_for(values), steps},
+                  folder_with<Reducer, locate_along_loop<Reducer, Value>, locate_down_loop<Reducer, Value>>(reducer),
+                  copier_of<Reducer>, plan);
+  } else {
+    using Value = typename Formula::value_type;
+    run_reduction({evaluator_for(formula), steps},
+                  folder_with<Reducer, fold_along_loop<Reducer, Value>, fold_down_loop<Reducer, Value>>(reducer),
+                  copier_of<Reducer>, plan);
+  }
 }
 
 }  // namespace devarray::detail::backend

@@ -40,12 +40,12 @@ class scan_pass {
     const int64_t planes_per_tile = tile_length / size;
     parallel_ranges(plan_.planes, size * (work_.cost() + 1), [&](int64_t first, int64_t last) {
       tile_reader reader(work_, plan_.nest.inputs());
-      tile_buffer running;
+      tile_arena::block running;
       for (int64_t plane = first; plane < last; plane += planes_per_tile) {
         const int64_t planes = std::min(planes_per_tile, last - plane);
         loops_.store(loops_.reducer, reader.read({plan_.nest.shape, plane * size, planes * size}),
                      {planes, plan_.length, plan_.width}, true,
-                     running.get(plan_.width * loops_.total_size),
+                     reader.arena.get(running, plan_.width * loops_.total_size),
                      plan_.nest.output().address(plane * size));
       }
     });
@@ -60,8 +60,8 @@ class scan_pass {
     const scanner::loop loop = stores ? loops_.store : loops_.total;
     const auto scan_strips = [&](int64_t first, int64_t last) {
       tile_reader reader(work_, plan_.nest.inputs());
-      tile_buffer buffer;
-      std::byte* const running = buffer.get(std::min(tile_length, plan_.width) * size);
+      tile_arena::block buffer;
+      std::byte* const running = reader.arena.get(buffer, std::min(tile_length, plan_.width) * size);
       for (int64_t task = first; task < last; ++task) {
         const int64_t left = task % strips_ * tile_length;
         const int64_t columns = std::min(tile_length, plan_.width - left);

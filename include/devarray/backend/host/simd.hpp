@@ -8,14 +8,22 @@
 
 // clang contracts only within one expression, which never spans two of our operations.
 #ifdef __clang__
+#define DEVARRAY_FLATTENED gnu::flatten
 #define DEVARRAY_INNER_LOOP gnu::flatten, gnu::noinline
 #define DEVARRAY_INDEPENDENT_ITERATIONS _Pragma("clang loop interleave_count(2)")
+#define DEVARRAY_KEEP_OWN_FLAGS
 #else
+#define DEVARRAY_FLATTENED gnu::flatten, gnu::noclone, gnu::optimize("fp-contract=off")
 #define DEVARRAY_INNER_LOOP                                                  \
-  gnu::flatten, gnu::noinline,                                               \
+  gnu::flatten, gnu::noinline, gnu::noclone,                                               \
       gnu::optimize("fp-contract=off", "tree-vectorize", "no-trapping-math", \
-                    "vect-cost-model=dynamic")
+                    "vect-cost-model=dynamic", "no-tree-loop-distribute-patterns")
 #define DEVARRAY_INDEPENDENT_ITERATIONS _Pragma("GCC ivdep")
+// A function with no floating-point value of its own takes on the flags of what g++ inlines into
+// it. It would lose "no-trapping-math", without which `x > 0 ? a * b : c` stays scalar.
+#define DEVARRAY_KEEP_OWN_FLAGS \
+  float own_value;              \
+  asm volatile("" : "=X"(own_value))
 #endif
 
 namespace devarray::detail::backend {
@@ -34,9 +42,16 @@ void prefetch_past(const Value* values, std::int64_t count, std::int64_t distanc
 
 inline constexpr std::int64_t prefetch_distance = 2048;
 
+/// Between functions whose flags differ, g++ inlines only one level of calls, and no clone.
+template <class Loop, class... Args>
+[[DEVARRAY_FLATTENED]] inline void run_flattened(Args... args) {
+  Loop::run(args...);
+}
+
 template <class Loop, class... Args>
 [[DEVARRAY_INNER_LOOP]] void run_as_built(Args... args) {
-  Loop::run(args...);
+  DEVARRAY_KEEP_OWN_FLAGS;
+  run_flattened<Loop>(args...);
 }
 
 #if defined(__x86_64__) && !defined(__AVX2__) && defined(__OPTIMIZE__)
@@ -44,7 +59,8 @@ template <class Loop, class... Args>
 // Without FMA, so that users' functions round alike on every processor.
 template <class Loop, class... Args>
 [[DEVARRAY_INNER_LOOP, gnu::target("avx2")]] void run_with_avx2(Args... args) {
-  Loop::run(args...);
+  DEVARRAY_KEEP_OWN_FLAGS;
+  run_flattened<Loop>(args...);
 }
 
 /// Calls `Loop::run(args...)`, compiled for the widest vectors that pay on this processor.
@@ -59,6 +75,39 @@ void run_vectorised(Args... args) {
 template <class Loop, class... Args>
 void run_vectorised(Args... args) {
   run_as_built<Loop>(args...);
+}
+
+#endif
+
+#if defined(__x86_64__) && defined(__OPTIMIZE__)
+
+#ifdef __clang__
+#define DEVARRAY_WIDEST gnu::target("avx512dq,avx512bw,avx512vl"), clang::min_vector_width(512)
+#else
+#define DEVARRAY_WIDEST gnu::target("avx512dq,avx512bw,avx512vl,prefer-vector-width=512")
+#endif
+
+template <class Loop, class... Args>
+[[DEVARRAY_INNER_LOOP, DEVARRAY_WIDEST]] void run_with_avx512(Args... args) {
+  DEVARRAY_KEEP_OWN_FLAGS;
+  run_flattened<Loop>(args...);
+}
+
+#undef DEVARRAY_WIDEST
+
+/// The same with AVX-512 too, which costs compile time. It is for loops that only AVX-512 has the
+/// instructions for. It brings FMA, so it is not for users' code or for complex products.
+template <class Loop, class... Args>
+void run_widest(Args... args) {
+  if (__builtin_cpu_supports("avx512dq")) return run_with_avx512<Loop>(args...);
+  run_vectorised<Loop>(args...);
+}
+
+#else
+
+template <class Loop, class... Args>
+void run_widest(Args... args) {
+  run_vectorised<Loop>(args...);
 }
 
 #endif

@@ -1,6 +1,7 @@
 // Runs loops around users' code: split over the cores, and compiled so that they can vectorise.
 #pragma once
 
+#include <devarray/backend/host/simd.hpp>
 #include <devarray/core/dims.hpp>
 #include <devarray/device/threads.hpp>
 
@@ -39,6 +40,13 @@ span<T, Rank> with_unit_stride(const span<T, Rank>& s) {
   }(std::make_integer_sequence<int, Rank>{});
 }
 
+struct unit_stride_loop {
+  template <class Loop, class... Parameters>
+  static void run(Loop loop, const Parameters*... parameters) {
+    loop(with_unit_stride(*parameters)...);
+  }
+};
+
 // AVX2 without FMA, so that both forms of a loop give the same bits. At -O2, g++ would leave any
 // loop of unknown length scalar.
 template <class Loop, class... Parameters>
@@ -46,10 +54,11 @@ template <class Loop, class... Parameters>
 [[gnu::target("avx2")]]
 #endif
 #if defined(__OPTIMIZE__) && !defined(__clang__)
-[[gnu::optimize("O3")]]
+[[gnu::noclone, gnu::optimize("O3", "no-trapping-math")]]
 #endif
 [[gnu::flatten]] void run_vector_loop(Loop loop, const Parameters&... parameters) {
-  loop(with_unit_stride(parameters)...);
+  DEVARRAY_KEEP_OWN_FLAGS;
+  run_flattened<unit_stride_loop>(loop, &parameters...);
 }
 
 /// Calls `loop(parameters...)`, in its vectorised form if the processor and the strides allow.

@@ -1,15 +1,13 @@
-// Tile routines that give the same bits as the scalar operations: roots, rounding and remainders.
+// Tile routines with the scalar operations' bits: roots, remainders and conversions.
 #pragma once
 
 #include <devarray/backend/host/simd.hpp>
 #include <devarray/backend/host/vector_math.hpp>
 #include <devarray/backend/host/x86_vectors.hpp>
-#include <devarray/scalar/complex_math.hpp>
+#include <devarray/scalar/exact.hpp>
 #include <devarray/scalar/ops/arithmetic.hpp>
-#include <devarray/scalar/ops/floating.hpp>
 
 #include <algorithm>
-#include <array>
 #include <concepts>
 #include <cstddef>
 
@@ -35,25 +33,6 @@ struct exact<ops::fma> {
   }
 };
 
-template <int Rounding>
-struct exact_rounding {
-  template <class V>
-  DEVARRAY_AVX2 static V of(V x) {
-    return rounded<Rounding>(x);
-  }
-};
-
-template <>
-struct exact<ops::floor> : exact_rounding<downward> {};
-template <>
-struct exact<ops::ceil> : exact_rounding<upward> {};
-template <>
-struct exact<ops::trunc> : exact_rounding<toward_zero> {};
-template <>
-struct exact<ops::rint> : exact_rounding<to_nearest> {};
-template <>
-struct exact<ops::round> : exact_rounding<to_nearest> {};
-
 /// While the rounded quotient is small enough to be too high by at most one, a fused multiply-add
 /// gives the remainder, or exactly that less the divisor. Other vectors go to the C library.
 template <class Op>
@@ -66,7 +45,7 @@ struct exact<Op> {
     const V sign = floors ? b : a;
     const V dividend = times_sign(a, sign);
     const V divisor = magnitude(b);
-    const V estimate = rounded<downward>(dividend / divisor);
+    const V estimate = rounded_down(dividend / divisor);
     const V near = multiply_subtract(dividend, estimate, divisor);
     const V limit = zero + (holds_floats<V> ? 0x1p23F : 0x1p52F);
     if (!all_lanes((magnitude(estimate) < limit) & (near <= divisor))) [[unlikely]]
@@ -76,7 +55,7 @@ struct exact<Op> {
     if constexpr (std::same_as<Op, ops::floor_divide>) {
       const auto signs_differ = (rest != zero) & ((rest < zero) ^ (b < zero));
       const V quotient = ((a - rest) / b) - (signs_differ ? zero + 1 : zero);
-      const V whole = rounded<downward>(quotient);
+      const V whole = rounded_down(quotient);
       return times_sign(magnitude(quotient - whole > zero + 0.5F ? whole + 1 : whole), a * b);
     } else {
       return rest;
@@ -92,11 +71,8 @@ struct exact<Op> {
 };
 
 template <class Op>
-concept has_exact = one_of<Op, ops::sqrt, ops::fma, ops::floor, ops::ceil, ops::trunc, ops::rint,
-                           ops::round, ops::fmod, ops::remainder, ops::floor_divide>;
-
-/// How many complex numbers are split into parts at a time.
-inline constexpr int complex_batch = 256;
+concept has_exact = one_of<Op, ops::fma, ops::fmod, ops::remainder, ops::floor_divide> ||
+                    (std::same_as<Op, ops::sqrt> && !root_vectorises);
 
 }  // namespace devarray::detail::backend::x86
 
@@ -113,31 +89,25 @@ struct tile_routine<Op, T, More...> {
   }
 };
 
-template <class T>
-struct tile_routine<ops::abs, complex<T>> {
-  static void run(const ops::abs& /*op*/, int count, T* out, const complex<T>* in) {
-    for (int start = 0; start < count; start += x86::complex_batch) {
-      run_vectorised<batch_loop>(std::min(count - start, x86::complex_batch), out + start,
-                                 in + start);
-    }
+/// Only AVX-512 converts between floating values and 64-bit integers in vectors. Without it, this
+/// at least lets the rest of the formula vectorise.
+template <class To, class From>
+  requires(long_integer<To> && std::floating_point<From>) ||
+          (std::floating_point<To> && long_integer<From>)
+struct tile_routine<convert_op<To>, From> {
+  static void run(const convert_op<To>& op, int count, To* out, const From* in) {
+    run_widest<each_value_loop>(op, count, out, in);
   }
+};
 
-  struct batch_loop {
-    static void run(int count, T* out, const complex<T>* in) {
-      if (count <= 0) __builtin_unreachable();  // Or g++ warns that the batch may be uninitialised.
-      std::array<T, x86::complex_batch> batch;
-      T* squares = batch.data();
-      int unsafe = 0;
-      for (int i = 0; i < count; ++i) {
-        squares[i] = complex_math::norm(in[i]);
-        unsafe |= int{!complex_math::is_safe_square(squares[i])};
-      }
-      tile_routine<ops::sqrt, T>::run({}, count, out, squares);
-      for (int i = 0; unsafe != 0 && i < count; ++i) {
-        if (!complex_math::is_safe_square(squares[i])) out[i] = complex_math::abs(in[i]);
-      }
-    }
-  };
+template <class To, class From>
+  requires(std::same_as<To, float> && std::same_as<From, float16>) ||
+          (std::same_as<To, float16> && std::same_as<From, float>)
+struct tile_routine<convert_op<To>, From> {
+  static void run(const convert_op<To>& op, int count, To* out, const From* in) {
+    const int done = x86::has_avx512() ? x86::avx512_halves::run(count, out, in) : x86::has_avx2() ? x86::avx2_halves::run(count, out, in) : 0;
+    std::transform(in + done, in + count, out + done, op);
+  }
 };
 
 }  // namespace devarray::detail::backend

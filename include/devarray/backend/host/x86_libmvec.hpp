@@ -3,16 +3,16 @@
 
 #include <devarray/backend/host/simd.hpp>
 #include <devarray/backend/host/vector_math.hpp>
-#include <devarray/backend/host/x86_exact.hpp>
 #include <devarray/backend/host/x86_vectors.hpp>
-#include <devarray/scalar/complex_math.hpp>
+#include <devarray/scalar/exact.hpp>
 #include <devarray/scalar/ops/arithmetic.hpp>
 #include <devarray/scalar/ops/transcendental.hpp>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <concepts>
+#include <cstdint>
+#include <numbers>
 
 namespace devarray::detail::backend::x86 {
 
@@ -42,7 +42,7 @@ struct libmvec {
   }
 // NOLINTEND(bugprone-macro-parentheses)
 
-// cbrt is left out: libmvec's misses the roots of most perfect cubes.
+DEVARRAY_LIBMVEC(cbrt, v);
 DEVARRAY_LIBMVEC(exp, v);
 DEVARRAY_LIBMVEC(exp2, v);
 DEVARRAY_LIBMVEC(expm1, v);
@@ -87,11 +87,15 @@ void call_libmvec(int count, T* out, const In*... in) {
   }
 }
 
-template <class Op>
-struct plain_loop {
-  template <class T>
-  static void run(int count, T* out, const T* in) {
-    for (int i = 0; i < count; ++i) out[i] = Op{}(in[i]);
+/// libmvec misses the roots of most perfect cubes. A step of Newton's method finds them.
+struct cube_root {
+  template <class V>
+  DEVARRAY_AVX2 static V of(V x) {
+    const V root = libmvec<ops::cbrt>::of(x);
+    const V square = root * root;
+    const V lost = multiply_add(root, root, -square);
+    const V better = root - (multiply_add(lost, root, multiply_add(square, root, -x)) / (3 * square));
+    return better != better ? root : better;  // NOLINT(misc-redundant-expression): 0, ∞ or NaN.
   }
 };
 
@@ -101,79 +105,63 @@ namespace devarray::detail::backend {
 
 template <x86::in_libmvec Op, std::floating_point T, class... More>
 struct tile_routine<Op, T, More...> {
-  static void run(const Op& /*op*/, int count, T* out, const T* first, const More*... more) {
-    x86::call_libmvec<Op>(count, out, first, more...);
-  }
-};
-
-/// libmvec misses some powers of ten by a bit, which floor(log10(x)) would turn into a whole one.
-template <>
-struct tile_routine<ops::log10, double> {
-  static void run(const ops::log10& /*op*/, int count, double* out, const double* in) {
-    x86::call_libmvec<ops::log10>(count, out, in);
-    run_vectorised<mend>(count, out, in);
-  }
-
-  struct mend {
-    static bool nearly_whole(double x) {
-      constexpr double rounder = 0x1.8p52;  // Adding it drops the fraction.
-      return std::fabs(x - ((x + rounder) - rounder)) < 1e-14 * std::fabs(x);
+  static void run(const Op& op, int count, T* out, const T* first, const More*... more) {
+    if constexpr (std::same_as<Op, ops::cbrt>) {
+      if (x86::has_avx2()) return x86::for_vectors<x86::avx2, x86::cube_root>(count, out, first);
+      std::transform(first, first + count, out, op);
+    } else {
+      x86::call_libmvec<Op>(count, out, first, more...);
     }
-
-    static void run(int count, double* out, const double* in) {
-      int any = 0;
-      for (int i = 0; i < count; ++i) any |= int{nearly_whole(out[i])};
-      for (int i = 0; any != 0 && i < count; ++i) {
-        if (nearly_whole(out[i])) out[i] = std::log10(in[i]);
+    // libmvec misses some powers of ten by a bit, which floor(log10(x)) would turn into a whole one.
+    if constexpr (std::same_as<Op, ops::log10> && std::same_as<T, double>) {
+      const auto is_plain = [](T x) {
+        constexpr T rounder = 0x1.8p52;  // Adding it drops the fraction.
+        return !(std::fabs(x - ((x + rounder) - rounder)) < 1e-14 * std::fabs(x));
+      };
+      if (holds_for_tile(is_plain, count, out)) return;
+      for (int i = 0; i < count; ++i) {
+        if (!is_plain(out[i])) out[i] = op(first[i]);
       }
     }
-  };
-};
-
-template <std::floating_point T>
-struct tile_routine<ops::pow_by_scalar, T, T> {
-  static void run(const ops::pow_by_scalar& /*op*/, int count, T* out, const T* base,
-                  const T* exponent) {
-    if (*exponent == 2) {
-      run_vectorised<x86::plain_loop<ops::square>>(count, out, base);
-    } else if (*exponent == -1) {
-      run_vectorised<x86::plain_loop<ops::reciprocal>>(count, out, base);
-    } else if (*exponent == 1) {
-      std::copy_n(base, count, out);
-    } else if (*exponent == T{0.5}) {
-      tile_routine<ops::sqrt, T>::run({}, count, out, base);
-    } else {
-      tile_routine<ops::pow, T, T>::run({}, count, out, base, exponent);
-    }
   }
 };
 
-template <class T>
-struct tile_routine<ops::exp, complex<T>> {
-  static void run(const ops::exp& op, int count, complex<T>* out, const complex<T>* in) {
-    for (int start = 0; start < count; start += x86::complex_batch) {
-      run_batch(op, std::min(count - start, x86::complex_batch), out + start, in + start);
-    }
+/// libmvec's `powf` looks values up in tables, which is slow. For a positive base, two series in
+/// double precision are twice as fast, and good to 2^-32.
+template <>
+struct tile_routine<ops::pow, float, float> {
+  static void run(const ops::pow& /*op*/, int count, float* out, const float* base, const float* exponent) {
+    run_widest<each_value_loop>([](float x, float y) { return two_to(y * log2_of(x)); }, count, out, base, exponent);
+    const auto is_plain = [](float x, float y) { return (x >= 0x1p-126F) & is_finite(x) & is_finite(y); };
+    if (holds_for_tile(is_plain, count, base, exponent)) return;
+    float general[math_tile];
+    x86::call_libmvec<ops::pow>(count, general, base, exponent);
+    for (int i = 0; i < count; ++i) out[i] = is_plain(base[i], exponent[i]) ? out[i] : general[i];
   }
 
-  static void run_batch(const ops::exp& op, int count, complex<T>* out, const complex<T>* in) {
-    std::array<std::array<T, x86::complex_batch>, 5> parts;
-    T* x = parts[0].data();
-    T* y = parts[1].data();
-    T* size = parts[2].data();
-    T* cosine = parts[3].data();
-    T* sine = parts[4].data();
-    for (int i = 0; i < count; ++i) {
-      x[i] = in[i].real();
-      y[i] = in[i].imag();
-    }
-    tile_routine<ops::exp, T>::run({}, count, size, x);
-    tile_routine<ops::cos, T>::run({}, count, cosine, y);
-    tile_routine<ops::sin, T>::run({}, count, sine, y);
-    for (int i = 0; i < count; ++i) {
-      const bool ordinary = x[i] < complex_math::constants<T>::exp_limit && std::isfinite(y[i]);
-      out[i] = ordinary ? complex<T>(cosine[i], sine[i]) * size[i] : op(in[i]);
-    }
+ private:
+  template <class... Rest>
+  static double series(double x, double first, Rest... rest) {
+    if constexpr (sizeof...(Rest) == 0) return first;
+    else return rounded_add(first, x * series(x, rest...));
+  }
+
+  /// With x = m × 2^whole and m near 1, ln m = 2 atanh((m − 1) / (m + 1)).
+  static double log2_of(float x) {
+    const auto whole = static_cast<int>(to_bits(x) - to_bits(std::numbers::sqrt2_v<float> / 2)) >> 23;
+    const double m = from_bits<float>(to_bits(x) - (static_cast<std::uint32_t>(whole) << 23U));
+    const double s = (m - 1) / (m + 1);
+    const double atanh = s * series(s * s, 1, 1. / 3, 1. / 5, 1. / 7, 1. / 9, 1. / 11, 1. / 13);
+    return rounded_add(whole, atanh * (2 * std::numbers::log2e));
+  }
+
+  static float two_to(double power) {
+    constexpr double rounder = 0x1.8p52;  // Adding it leaves a whole number in the last bits.
+    const double bounded = power < -200 ? -200 : (power > 200 ? 200 : power);
+    const double shifted = bounded + rounder;
+    const double rest = (bounded - (shifted - rounder)) * std::numbers::ln2;
+    const double near_one = series(rest, 1, 1, 1. / 2, 1. / 6, 1. / 24, 1. / 120, 1. / 720, 1. / 5040, 1. / 40320);
+    return static_cast<float>(from_bits<double>(to_bits(near_one) + (to_bits(shifted) << 52U)));
   }
 };
 

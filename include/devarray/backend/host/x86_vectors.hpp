@@ -85,17 +85,43 @@ DEVARRAY_AVX2 V square_root(V x) {
 #endif
 }
 
-/// The operand of the rounding instructions, with the inexact exception suppressed.
-enum rounding : unsigned char { to_nearest = 8, downward = 9, upward = 10, toward_zero = 11 };
-
-template <int Rounding, class V>
-DEVARRAY_AVX2 V rounded(V x) {
+template <class V>
+DEVARRAY_AVX2 V rounded_down(V x) {
+  constexpr int downward_and_quiet = 9;
   if constexpr (holds_floats<V>) {
-    return __builtin_ia32_roundps256(x, Rounding);
+    return __builtin_ia32_roundps256(x, downward_and_quiet);
   } else {
-    return __builtin_ia32_roundpd256(x, Rounding);
+    return __builtin_ia32_roundpd256(x, downward_and_quiet);
   }
 }
+
+/// `run` converts whole vectors between `float` and half precision, and says how many values that
+/// was. Every processor with AVX2 has these instructions, but compilers disagree on their names.
+#define DEVARRAY_HALVES_LOOP(name, target, lanes)                                              \
+  struct name {                                                                                \
+    template <class To, class From>                                                            \
+    target static int run(int count, To* out, const From* in) {                                \
+      using source = typename vector_types<int, (lanes) * sizeof(From)>::unaligned;            \
+      using result = vector_types<int, (lanes) * sizeof(To)>;                                  \
+      const int whole = count / (lanes) * (lanes);                                             \
+      _Pragma("GCC unroll 4") for (int i = 0; i < whole; i += (lanes)) {                       \
+        const auto given = reinterpret_cast<const source*>(in + i)->value;                     \
+        typename result::type converted;                                                       \
+        if constexpr (sizeof(From) == 2) {                                                     \
+          asm("vcvtph2ps {%1, %0|%0, %1}" : "=x"(converted) : "x"(given));                     \
+        } else {                                                                               \
+          asm("vcvtps2ph {$0, %1, %0|%0, %1, 0}" : "=x"(converted) : "x"(given));              \
+        }                                                                                      \
+        reinterpret_cast<typename result::unaligned*>(out + i)->value = converted;             \
+      }                                                                                        \
+      return whole;                                                                            \
+    }                                                                                          \
+  }
+
+DEVARRAY_HALVES_LOOP(avx2_halves, DEVARRAY_AVX2, 8);
+DEVARRAY_HALVES_LOOP(avx512_halves, DEVARRAY_AVX512, 16);
+
+#undef DEVARRAY_HALVES_LOOP
 
 template <class V>
 DEVARRAY_AVX2 V multiply_add(V a, V b, V c) {

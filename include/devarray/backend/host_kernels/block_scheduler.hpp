@@ -161,7 +161,7 @@ class block_scheduler {
     if (ready_ == 0 && !find_ready_lanes()) return fibers_[0];
     thread_ = (warp_ * warp_size) + lowest(ready_);
     ready_ &= ready_ - 1;
-    threadIdx = indices_[thread_];
+    become_thread(indices_[thread_]);
     return fibers_[thread_ - first_];
   }
 
@@ -240,7 +240,7 @@ class block_scheduler {
     const warp_request& request = requests_[lowest(waiting_)];
     const unsigned absent = lowest(request.mask & live_[warp_] & ~lanes_asking(request));
     const index3 other = indices_[(warp_ * warp_size) + absent];
-    threadIdx = indices_[(warp_ * warp_size) + lowest(waiting_)];
+    become_thread(indices_[(warp_ * warp_size) + lowest(waiting_)]);
     if ((waiting_ >> absent & 1U) == 0) {
       fail<launch_error>("deadlock: its ", request.operation, " waits for thread ", other,
                          ", which waits at the __syncthreads on line ", barrier_line_);

@@ -45,11 +45,24 @@ struct block_state {
   std::int64_t origin_x = 0;
   std::int64_t origin_y = 0;
   std::int64_t origin_z = 0;
+  /// origin_x + threadIdx.x. As the variable of a loop, it lets g++ split the loop at `if (x < n)`.
+  std::int64_t x = 0;
+  /// How `grid_share` last divided a count.
+  struct {
+    std::int64_t count = 0;
+    std::int64_t for_block = 0;
+    std::int64_t for_thread = 0;
+  } share{};
   /// Set by the block's first barrier, so that a kernel without one needs no code for fibers.
   block_scheduler* scheduler = nullptr;
   void (*finish)() = nullptr;
 };
 
 DEVARRAY_PER_PROCESS inline constinit thread_local block_state this_block;
+
+inline void become_thread(index3 index) {
+  threadIdx = index;
+  this_block.x = this_block.origin_x + index.x;
+}
 
 }  // namespace devarray::detail::backend

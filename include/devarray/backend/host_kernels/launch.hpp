@@ -8,6 +8,7 @@
 #include <devarray/device/threads.hpp>
 #include <devarray/plan/launch_plan.hpp>
 
+#include <algorithm>
 #include <cstddef>
 #include <new>
 
@@ -22,7 +23,7 @@ namespace devarray::detail::backend {
 
 template <class Point>
 Point grid_position() {
-  return {this_block.origin_x + threadIdx.x, this_block.origin_y + threadIdx.y,
+  return {this_block.x, this_block.origin_y + threadIdx.y,
           this_block.origin_z + threadIdx.z};
 }
 
@@ -30,6 +31,22 @@ template <class Point>
 Point grid_extent() {
   return {int64_t{gridDim.x} * blockDim.x, int64_t{gridDim.y} * blockDim.y,
           int64_t{gridDim.z} * blockDim.z};
+}
+
+/// A thread's share of `count` indices is contiguous, and long enough to fill vectors. Every block
+/// has an equal part, since blocks are what the cores share.
+template <class Range>
+Range grid_share(int64_t count) {
+  constexpr int64_t shortest = 256;
+  auto& [known_count, for_block, for_thread] = this_block.share;
+  if (count != known_count) {
+    known_count = count;
+    for_block = ceil_div(count, gridDim.x);
+    for_thread = ceil_div(ceil_div(for_block, blockDim.x), shortest) * shortest;
+  }
+  const int64_t start = blockIdx.x * for_block;
+  const int64_t first = start + (threadIdx.x * for_thread);
+  return {first, std::min({first + for_thread, start + for_block, count}), 1};
 }
 
 template <class T>
@@ -77,7 +94,8 @@ struct thread_loop {
     const index3 size = blockDim;
     for (unsigned z = 0; z < size.z; ++z) {
       for (unsigned y = 0; y < size.y; ++y) {
-        threadIdx = {0, y, z};
+        become_thread({0, y, z});
+        int64_t in_grid = this_block.x;
         // Without a barrier, threads cannot depend on each other.
 #ifndef __clang__
 #pragma GCC ivdep
@@ -85,8 +103,9 @@ struct thread_loop {
         for (unsigned x = 0; x < size.x; ++x) {
           Kernel(parameters...);
           if (this_block.scheduler != nullptr) return this_block.finish();
-          // As the loop's last store, g++ can move this one out of it, and then vectorise.
+          // As the loop's last stores, g++ can move these out of it, and then vectorise.
           threadIdx.x = x + 1;
+          this_block.x = ++in_grid;
         }
       }
     }

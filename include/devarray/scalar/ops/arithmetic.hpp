@@ -254,7 +254,7 @@ struct sqrt : ufunc<kind::complex, promotion::to_inexact> {
     if constexpr (complex_number<T>)
       return complex_math::sqrt(x);
     else
-      return std::sqrt(x);
+      return rounded_root(x);
   }
 };
 

@@ -1,7 +1,7 @@
 // Grids of coordinates.
 #pragma once
 
-#include <devarray/shape/grid_lines.hpp>
+#include <devarray/array/grid_lines.hpp>
 
 #include <concepts>
 #include <cstdint>

@@ -1,11 +1,12 @@
-// Arrays that are split among MPI ranks.
-#pragma once
+// The same for arrays that are split among MPI ranks.
 
 #include <devarray/distributed.hpp>
 
 #include "expect.hpp"
 
-inline void use_clusters() {
+namespace {
+
+void use_clusters() {
   namespace dist = da::distributed;
   const dist::communicator world(MPI_COMM_WORLD, {.device = 0, .cuda_aware = false});
   holds(world.rank() == 0 && world.size() == 1 && world.device() == 0);
@@ -62,4 +63,13 @@ inline void use_clusters() {
   gives({5}, g.exponential(2, {5}));
   gives<int64_t>({5}, g.poisson(2, {5}));
   gives<int64_t>({5}, g.integers(1, 6, {5}, {.endpoint = true}));
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  MPI_Init(&argc, &argv);
+  use_clusters();
+  MPI_Finalize();
+  return report_checks();
 }
