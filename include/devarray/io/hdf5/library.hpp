@@ -11,6 +11,7 @@
 #endif
 
 #include <cstdio>
+#include <cstring>
 #include <mutex>
 #include <string>
 #include <string_view>
@@ -48,7 +49,9 @@ inline std::string hdf5_cause() {
   } cause;
   const auto note = [](unsigned /*depth*/, const H5E_error2_t* entry, void* out) -> herr_t {
     auto& characters = static_cast<text*>(out)->characters;
-    if (entry->desc != nullptr) std::snprintf(characters, sizeof characters, "%s", entry->desc);
+    // What follows the words about a link to another file says less.
+    if (entry->desc == nullptr || std::strstr(characters, "external file") != nullptr) return 0;
+    std::snprintf(characters, sizeof characters, "%s", entry->desc);
     return 0;
   };
   H5Ewalk2(H5E_DEFAULT, H5E_WALK_DOWNWARD, note, &cause);
