@@ -28,7 +28,7 @@ def parse_options() -> argparse.Namespace:
     add("--sweep", action="store_true", help="every function over every type, on one thread")
     add("--compile", action="store_true", help="compile times; takes only --rounds and --only")
     add("--only", type=pattern, default="", metavar="REGEX", help="rows, or the sweep's functions")
-    add("--groups", type=pattern, default="", metavar="REGEX", help="the groups of rows")
+    add("--groups", type=pattern, default="", metavar="REGEX", help="groups, or the sweep's types")
     add("--peers", type=pattern, default="", metavar="REGEX", help="the peers; '^$' is none")
     add("--log2-size", type=int, help="even, from 12 up (default 24, and 14 for the sweep)")
     add("--rounds", type=int, default=3, help="the turns that each contender gets (default 3)")
@@ -54,12 +54,16 @@ def parse_options() -> argparse.Namespace:
 
 
 def chosen_workloads(options: argparse.Namespace) -> list[Workload]:
-    tables = [sweep.table(options.only)] if options.sweep else load_tables()
-    only = "" if options.sweep else options.only
-    chosen = choose(tables, options.log2_size, only, options.groups)
+    if options.sweep:
+        chosen = choose([sweep.table(options.only, options.groups)], options.log2_size)
+        groups = sweep.ALL
+    else:
+        tables = load_tables()
+        chosen = choose(tables, options.log2_size, options.only, options.groups)
+        groups = [table.group for table in tables]
     if not chosen:
-        groups = ", ".join(table.group for table in tables)
-        sys.exit(f"no row matches '{options.only}' in the groups '{options.groups}' of: {groups}")
+        wanted = f"--only '{options.only}' and --groups '{options.groups}'"
+        sys.exit(f"no row matches {wanted}; the groups are {', '.join(groups)}")
     return chosen
 
 

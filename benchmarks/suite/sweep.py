@@ -87,6 +87,12 @@ KINDS = {
         Functions("atan2 logaddexp logaddexp2", "a, b", REAL, "small"),
     ],
 }
+FUNCTIONS = {
+    name: (kind, functions)
+    for kind, listed in KINDS.items()
+    for functions in listed
+    for name in functions.names.split()
+}
 # Where NumPy's call is not `np.NAME(ARGUMENTS)`. Its `real` and `imag` would only make views.
 IN_NUMPY = {
     "stddev": "np.std({})",
@@ -105,22 +111,23 @@ def values(code: str, low: float, high: float) -> str:
     return real if code in FLOATS else f"np.rint({real}){' % 2' * (code == 'b1')}"
 
 
-def rows_of(name: str, functions: Functions, reduces: bool) -> Iterator[Row]:
-    for code in functions.types:
-        given = re.sub(r"\b[abc]\b", rf"\g<0>_{functions.range}_{code}", functions.arguments)
-        for direction, axis in DIRECTIONS.items() if reduces else [("", "")]:
-            parts = given.rsplit(", ", 1) if name == "fma" else [given + axis]
-            yield Row(
-                f"{name}{direction}: {code}",
-                IN_NUMPY.get(name, f"np.{name}({{}})").format(*parts),
-                f"da::{name}({given}{axis})",
-                reference_only=code == "bf16",
-                tolerance=1e-2 if code == "bf16" and not re.search("arg|count", name) else None,
-                in_double=reduces,
-            )
+def rows_of(name: str, functions: Functions, code: str) -> Iterator[Row]:
+    reduces = kind_of(name) == "Reductions"
+    given = re.sub(r"\b[abc]\b", rf"\g<0>_{functions.range}_{code}", functions.arguments)
+    for direction, axis in DIRECTIONS.items() if reduces else [("", "")]:
+        parts = given.rsplit(", ", 1) if name == "fma" else [given + axis]
+        yield Row(
+            f"{name}{direction}: {code}",
+            IN_NUMPY.get(name, f"np.{name}({{}})").format(*parts),
+            f"da::{name}({given}{axis})",
+            reference_only=code == "bf16",
+            tolerance=1e-2 if code == "bf16" and not re.search("arg|count", name) else None,
+            in_double=reduces,
+        )
 
 
-def table(only: str) -> Table:
+def table(only: str = "", types: str = "") -> Table:
+    """A type's rows stand together, since they share much code when they compile together."""
     inputs = {
         f"{operand}_{name}_{code}": Input(code, values(code, *limits))
         for operand in "abc"
@@ -133,19 +140,17 @@ def table(only: str) -> Table:
     }
     rows = [
         row
-        for kind, listed in KINDS.items()
-        for functions in listed
-        for name in functions.names.split()
-        if re.search(only, name)
-        for row in rows_of(name, functions, kind == "Reductions")
+        for code in ALL
+        for name, (_, functions) in FUNCTIONS.items()
+        if code in functions.types and re.search(only, name) and re.search(types, code)
+        for row in rows_of(name, functions, code)
     ]
     headers = ("math.hpp", "reduce.hpp", "sort.hpp", "statistics.hpp")
-    return Table("sweep", inputs, rows, headers=headers, rows_per_source=135)
+    return Table("sweep", inputs, rows, headers=headers, rows_per_source=300)
 
 
 def kind_of(operation: str) -> str:
-    name = operation.split()[0]
-    return next(kind for kind, listed in KINDS.items() for f in listed if name in f.names.split())
+    return FUNCTIONS[operation.split()[0]][0]
 
 
 def item_size(code: str) -> int:
@@ -190,15 +195,19 @@ def matrices(measured: list[Measurement]) -> str:
         both = " / ".join(two_digits(times[cell]) for times in (ours, numpy) if cell in times)
         return f"{both} {'!' * (cell in far)}{'<' * (cell in slower)}".strip()
 
-    operations = list(dict.fromkeys(operation for operation, _ in ours))
+    codes = [code for code in ALL if any(cell[1] == code for cell in ours)]
+    timed = {operation for operation, _ in ours}
+    operations = [name + way for name in FUNCTIONS for way in DIRECTIONS if name + way in timed]
     text = (
         "\nNanoseconds for each element: devarray's / NumPy's. "
         f"`!` marks the {len(far)} of {len(ours)} cells that take over {FAR} times as long as "
         f"their neighbours, and `<` the {len(slower)} where NumPy takes under {LOSS} of our time.\n"
     )
     for kind in KINDS:
-        rows = [[o, *(shown((o, code)) for code in ALL)] for o in operations if kind_of(o) == kind]
-        text += section(kind, ["", *ALL], rows)
+        rows = [
+            [o, *(shown((o, code)) for code in codes)] for o in operations if kind_of(o) == kind
+        ]
+        text += section(kind, ["", *codes], rows)
     worst = sorted(slower, key=lambda cell: numpy[cell] / ours[cell])[:30]
     rows = [[*cell, shown(cell), f"{numpy[cell] / ours[cell]:.2g}"] for cell in worst]
     return text + section("The worst against NumPy", ["", "type", "ns", "× NumPy"], rows)

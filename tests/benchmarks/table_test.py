@@ -96,7 +96,7 @@ def check_reports():
 
 if __name__ == "__main__":
     check_rows_generate(load_tables())
-    check_rows_generate([sweep.table("")])
+    check_rows_generate([sweep.table()])
     check_hand_written_jobs_have_rows(load_tables())
     check_cpp_text()
     check_wrong_results_are_caught()
