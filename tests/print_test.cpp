@@ -1,8 +1,10 @@
 // Printing, against texts that NumPy made (data/make.py).
 #include <devarray/array.hpp>
+#include <devarray/array/format.hpp>
 #include <devarray/math.hpp>
 
 #include "support/catch.hpp"
+#include "support/conformance.hpp"
 #include "support/files.hpp"
 
 #include <complex>
@@ -65,4 +67,24 @@ TEST_CASE("a summary transfers only what it shows") {
 
 TEST_CASE("splitting a number into digits stops at the end of its text") {
   CHECK(da::detail::decimal::of(std::numeric_limits<double>::infinity()).digits == "inf");
+}
+
+TEST_CASE("arrays print as in NumPy with another precision") {
+  const da::print_options usual = da::get_printoptions();
+  const auto print = [](auto x, int precision, bool suppress) {
+    da::set_printoptions({.precision = precision});
+    da::set_printoptions({.suppress = suppress});
+    const std::string text = (std::ostringstream() << x).str();
+    return da::to_device(std::vector<std::uint8_t>(text.begin(), text.end()));
+  };
+  conformance suite("printing");
+  suite.run<view<float>, int, bool>("print", print);
+  suite.run<view<double>, int, bool>("print", print);
+  suite.run<view<da::complex<double>>, int, bool>("print", print);
+  da::set_printoptions(usual);
+  suite.finish();
+  CHECK(message_of<da::value_error>([] { da::set_printoptions({-1, true}); }) ==
+        "set_printoptions: the precision, -1, is negative");
+  CHECK((std::ostringstream() << da::array({1e-9, 1 / 3.0})).str() ==
+        "[1.00000000e-09 3.33333333e-01]");
 }

@@ -13,6 +13,7 @@
 #include <devarray/math.hpp>
 #include <devarray/matmul.hpp>
 #include <devarray/numerics.hpp>
+#include <devarray/polynomial.hpp>
 #include <devarray/random.hpp>
 #include <devarray/reduce.hpp>
 #include <devarray/runtime.hpp>

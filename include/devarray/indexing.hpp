@@ -2,7 +2,10 @@
 #pragma once
 
 #include <devarray/array.hpp>
+#include <devarray/indexing/choosing.hpp>
+#include <devarray/indexing/editing.hpp>
 #include <devarray/indexing/functions.hpp>
+#include <devarray/indexing/patterns.hpp>
 #include <devarray/indexing/subscripts.hpp>
 #include <devarray/reduce/options.hpp>
 #include <devarray/shape/joining.hpp>

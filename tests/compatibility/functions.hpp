@@ -108,3 +108,41 @@ inline void use_numerics() {
   gives({1}, da::convolve(v, v, {.mode = da::convolve_mode::valid}));
   gives({7}, da::correlate(v, v, {.mode = da::convolve_mode::full}));
 }
+
+inline void use_routines() {
+  auto m = matrix();
+  const auto v = vector();
+  const auto i = places();
+  gives({3, 2}, da::delete_(m, {0, 2}, 1));
+  gives({4, 4}, da::insert(m, 1, v, 0));
+  gives({3, 4}, da::select(std::forward_as_tuple(m > 3, v > 1), std::forward_as_tuple(m, 0), -1));
+  gives({3}, da::choose(i, v, {.mode = da::index_mode::clip}));
+  gives<int64_t>({6}, da::triu_indices(3, 1, 4)[0]);
+  gives<int64_t>({6}, da::tril_indices(3)[0]);
+  gives<int64_t>({9}, da::triu_indices_from(m)[0]);
+  gives<int64_t>({3}, da::tril_indices_from(m, -1)[0]);
+  gives<int64_t>({3}, da::diag_indices(3)[1]);
+  gives<int64_t>({3}, da::diag_indices_from<2>(da::eye(3))[1]);
+  gives<int64_t>({1, 3}, std::get<1>(da::ix_(i, i)));
+  gives({3, 4}, da::divmod(m, 2).remainder);
+  gives<int>({3, 4}, da::frexp(m).exponent);
+  gives({3, 4}, da::modf(m).fractional);
+  const auto packed = da::packbits(m > 3, 1, {.bitorder = da::bitorder::little});
+  gives<std::uint8_t>({3, 4}, da::unpackbits(packed, 1, {.count = 4}));
+  gives<float>({3, 8}, m.view<float>());
+  gives({4, 2}, da::vander(v, 2, {.increasing = true}));
+  gives({3}, da::polyfit(v, v, 2, {.rcond = 1e-9, .w = v}));
+  gives({2, 2}, da::polyfit<da::polyfit_output::cov>(v, v, 1).cov);
+  gives<int64_t>({}, da::polyfit<da::polyfit_output::full>(v, v, 1).rank);
+  gives({3, 4}, da::unique(m, 0));
+  gives({8}, da::pad(v, 2, {.mode = da::pad_mode::linear_ramp, .end_values = {1, 2}}));
+  gives({8}, da::pad(v, 2, {.mode = da::pad_mode::reflect, .reflect_type = da::reflect_type::odd}));
+  gives({8}, da::pad(v, 2, {.mode = da::pad_statistic::median, .stat_length = 3}));
+  gives({3}, da::histogram_bin_edges(v, da::bin_method::sqrt));
+  gives({2, 3}, da::histogramdd(std::tie(v, v), {2, 3}, {.density = true}).totals);
+  da::fill_diagonal(m, 0, {.wrap = true});
+  da::maximum_at(m, i, 2);
+  da::minimum_at(m, std::tie(i, i), 1);
+  holds(da::sum(m(0)).item() == 10);
+  da::set_printoptions(da::get_printoptions());
+}

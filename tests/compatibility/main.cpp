@@ -16,6 +16,7 @@ int main() {
   use_statistics();
   use_ordering();
   use_numerics();
+  use_routines();
   use_fft();
   use_linalg();
   use_signal();

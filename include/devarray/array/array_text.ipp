@@ -3,6 +3,7 @@
 
 #include <devarray/array/array_text.hpp>
 #include <devarray/array/format.hpp>
+#include <devarray/array/print_options.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -13,7 +14,7 @@
 
 namespace devarray::detail {
 
-inline constexpr int print_precision = 8, print_line_width = 75;
+inline constexpr int print_line_width = 75;
 
 inline float_kind float_kind_of(dtype type) {
   if (type.size == 8) return {53, -1022, 1e16};
@@ -29,15 +30,21 @@ inline bool needs_scientific(const std::vector<double>& values, const float_kind
     smallest = std::min(smallest, std::abs(x));
     largest = std::max(largest, std::abs(x));
   }
-  return largest >= std::min(kind.scientific_from, 1e8) || smallest < kind.round(1e-4) ||
-         kind.round(std::min(largest / smallest, 2000.0)) > 1000;
+  if (largest >= std::min(kind.scientific_from, 1e8)) return true;
+  if (print_suppresses) return false;
+  return smallest < kind.round(1e-4) || kind.round(std::min(largest / smallest, 2000.0)) > 1000;
 }
 
 /// The digits that an array shows of a finite value, before any padding.
-inline decimal shown_digits(double x, const float_kind& kind, bool scientific) {
+inline decimal shown_digits(double x, const float_kind& kind, bool scientific, int precision) {
   const decimal shortest = shortest_decimal(std::abs(x), kind);
-  const int allowed = print_precision + (scientific ? 0 : shortest.exponent);
-  return shortest.decimals() <= allowed ? shortest : decimal::of(std::abs(x), allowed).trimmed();
+  const int64_t allowed = int64_t{precision} + (scientific ? 0 : shortest.exponent);
+  if (shortest.decimals() <= allowed) return shortest;
+  if (allowed >= 0) return decimal::of(std::abs(x), static_cast<int>(allowed)).trimmed();
+  // No digit is left, so it is 0 or one unit of the last place. Exactly half a unit gives 0.
+  const decimal exact = decimal::of(std::abs(x), 30).trimmed();
+  const bool rounds_up = exact.exponent == -precision - 1 && exact.digits > "5";
+  return rounds_up || exact.exponent == -precision ? decimal{"1", -precision} : decimal{"0", 0};
 }
 
 inline void align_right(std::vector<std::string>& words) {
@@ -50,6 +57,7 @@ inline void align_right(std::vector<std::string>& words) {
 inline std::vector<std::string> float_words(const std::vector<double>& values,
                                             const float_kind& kind, bool plus) {
   const bool scientific = needs_scientific(values, kind);
+  const int precision = print_precision;
   const auto decimals_of = [scientific](const decimal& number) {
     return scientific ? number.decimals() : std::max(number.decimals() - number.exponent, 0);
   };
@@ -57,7 +65,7 @@ inline std::vector<std::string> float_words(const std::vector<double>& values,
   int exponent_width = 2;
   for (const double x : values) {
     if (!std::isfinite(x)) continue;
-    const decimal number = shown_digits(x, kind, scientific);
+    const decimal number = shown_digits(x, kind, scientific, precision);
     decimals = std::max(decimals, decimals_of(number));
     if (std::abs(number.exponent) >= 100) exponent_width = 3;
   }
@@ -65,7 +73,7 @@ inline std::vector<std::string> float_words(const std::vector<double>& values,
   for (const double x : values) {
     std::string word = sign_text(x, plus);
     if (std::isfinite(x)) {
-      decimal number = shown_digits(x, kind, scientific);
+      decimal number = shown_digits(x, kind, scientific, precision);
       if (scientific) {
         if (number.decimals() < decimals) number = decimal::of(std::abs(x), decimals);
         word += decimal{number.digits, 0}.positional() + number.exponent_text(exponent_width);

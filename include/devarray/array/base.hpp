@@ -13,6 +13,10 @@
 
 namespace devarray::detail {
 
+/// `x.view<U>()`, which array/views.hpp defines.
+template <class U, class X>
+auto reinterpreted(X&& x);
+
 template <class Derived, class T>
 class array_base : public array_tag {
  public:
@@ -40,6 +44,20 @@ class array_base : public array_tag {
   template <class U>
   auto astype() && {
     return cast_to<device_type_t<U>>(static_cast<Derived&&>(*this));
+  }
+
+  /// A view of the same bytes as another type. If its size differs, so does the last extent.
+  template <class U>
+  auto view() const& {
+    return reinterpreted<device_type_t<U>>(self());
+  }
+  template <class U>
+  auto view() & {
+    return reinterpreted<device_type_t<U>>(static_cast<Derived&>(*this));
+  }
+  template <class U>
+  auto view() && {
+    return view<U>();
   }
 
   /// An independent, contiguous array of the values.

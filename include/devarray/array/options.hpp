@@ -4,6 +4,7 @@
 #include <devarray/array/views.hpp>
 
 #include <concepts>
+#include <optional>
 #include <string_view>
 
 namespace devarray::detail {
@@ -12,6 +13,16 @@ namespace devarray::detail {
 struct named_only {
   constexpr named_only() = default;
   constexpr named_only(const named_only& /*other*/) = default;
+};
+
+/// One axis, or `_` for the flattened array (NumPy's `None`).
+struct optional_axis {
+  std::optional<int64_t> axis;
+
+  optional_axis(all_t /*tag*/) {}
+  template <std::integral I>
+  optional_axis(I given) : axis(integer(given).value) {}
+  optional_axis(integer given) : axis(given.value) {}
 };
 
 /// Any real number as a `double`, so that an integer variable does not narrow inside braces.

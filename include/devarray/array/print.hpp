@@ -2,6 +2,7 @@
 #pragma once
 
 #include <devarray/array/lazy.hpp>
+#include <devarray/array/print_options.hpp>
 
 #include <string>
 

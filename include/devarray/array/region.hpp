@@ -66,6 +66,9 @@ inline bool may_overlap(const region& a, const region& b) {
 
 region allocate_region(const dims& shape, int64_t itemsize);
 
+/// The same bytes as elements of another size, as `view<U>()` gives them.
+region with_itemsize(const region& source, int64_t itemsize, int64_t alignment);
+
 /// Notes that a `device_array` with `owned` as its member has come to hold the buffer.
 void note_holder(const region& owned) noexcept;
 

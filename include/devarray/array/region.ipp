@@ -23,6 +23,42 @@ DEVARRAY_INLINE region allocate_region(const dims& shape, int64_t itemsize) {
   return fresh;
 }
 
+DEVARRAY_INLINE region with_itemsize(const region& source, int64_t itemsize, int64_t alignment) {
+  layout bytes = source.elements;
+  const bool is_empty = bytes.size() == 0;
+  if (itemsize != source.itemsize) {
+    if (bytes.rank() == 0 || bytes.shape.back() * source.itemsize % itemsize != 0) {
+      fail<shape_error>("view: the last axis of shape ", bytes.shape, ", with elements of ",
+                        source.itemsize, " bytes, does not divide into elements of ", itemsize);
+    }
+    if (bytes.strides.back() != 1 && bytes.shape.back() > 1 && !is_empty) {
+      fail<value_error>("view: the last axis has the stride ", bytes.strides.back(),
+                        ", so its elements cannot change size: view a .copy()");
+    }
+    bytes.shape.back() = bytes.shape.back() * source.itemsize / itemsize;
+  }
+  if (is_empty) return {nullptr, itemsize, contiguous_layout(bytes.shape)};
+
+  bool is_aligned = address_of(source.base()) % alignment == 0;
+  const auto rescale = [&](int64_t& steps, bool matters) {
+    is_aligned = is_aligned && (!matters || steps * source.itemsize % itemsize == 0);
+    steps = steps * source.itemsize / itemsize;
+  };
+  if (itemsize != source.itemsize) {
+    rescale(bytes.offset, true);
+    for (int axis = 0; axis + 1 < bytes.rank(); ++axis) {
+      rescale(bytes.strides[axis], bytes.shape[axis] > 1);
+    }
+    bytes.strides.back() = 1;
+  }
+  if (!is_aligned) {
+    fail<value_error>("view: at the offset ", source.elements.offset, " and with the strides ",
+                      source.elements.strides, ", the rows are not aligned for elements of ",
+                      itemsize, " bytes: view a .copy()");
+  }
+  return {source.buffer, itemsize, bytes};
+}
+
 DEVARRAY_INLINE void note_holder(const region& owned) noexcept {
   if (!owned.buffer) return;
   if (is_recording()) active_recorder->note_buffer(owned.buffer);

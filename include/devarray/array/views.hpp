@@ -90,6 +90,21 @@ auto rearranged(X&& x, const Change& change) {
   }
 }
 
+template <class U, class X>
+auto reinterpreted(X&& x) {
+  using T = value_type_t<X>;
+  static_assert(std::is_trivially_copyable_v<U> && !std::is_const_v<U>,
+                "elements must be trivially copyable, and not const");
+  static_assert(!std::same_as<U, bool> || std::same_as<T, bool>,
+                "a byte other than 0 and 1 is no bool: use .astype<bool>()");
+  // Nor may such a byte be written to a bool.
+  constexpr bool is_read_only =
+      std::is_const_v<element_t<X>> || (std::same_as<T, bool> && !std::same_as<U, bool>);
+  const region whole = access::region_of(device_view<element_t<X>>(x)(ellipsis));
+  return view_of<std::conditional_t<is_read_only, const U, U>>(
+      with_itemsize(whole, sizeof(U), alignof(U)));
+}
+
 /// The offsets of a layout, as an int64 expression that reads no memory.
 inline expression<input<position>> positions(const layout& offsets) {
   return to_expression(lazy_input<position>({nullptr, 0, offsets}));

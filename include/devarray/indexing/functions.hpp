@@ -113,11 +113,31 @@ void put_along_axis(X&& x, const Indices& indices, Values&& values, detail::opti
 /// differently.
 template <array_like X, class... Index, class Values>
 void add_at(X&& x, const std::tuple<Index...>& indices, Values&& values) {
-  detail::add_at_subscripts(std::forward<X>(x), indices, std::forward<Values>(values));
+  detail::combine_at<detail::ops::add>(std::forward<X>(x), indices, std::forward<Values>(values));
 }
 template <array_like X, array_like Indices, class Values>
 void add_at(X&& x, const Indices& indices, Values&& values) {
   add_at(std::forward<X>(x), std::tie(indices), std::forward<Values>(values));
+}
+
+/// NumPy's `maximum.at`: each picked element becomes the greatest of itself and all its values.
+template <array_like X, class... Index, class Values>
+void maximum_at(X&& x, const std::tuple<Index...>& indices, Values&& values) {
+  detail::combine_at<detail::ops::maximum>(std::forward<X>(x), indices, std::forward<Values>(values));
+}
+template <array_like X, array_like Indices, class Values>
+void maximum_at(X&& x, const Indices& indices, Values&& values) {
+  maximum_at(std::forward<X>(x), std::tie(indices), std::forward<Values>(values));
+}
+
+/// NumPy's `minimum.at`: each picked element becomes the least of itself and all its values.
+template <array_like X, class... Index, class Values>
+void minimum_at(X&& x, const std::tuple<Index...>& indices, Values&& values) {
+  detail::combine_at<detail::ops::minimum>(std::forward<X>(x), indices, std::forward<Values>(values));
+}
+template <array_like X, array_like Indices, class Values>
+void minimum_at(X&& x, const Indices& indices, Values&& values) {
+  minimum_at(std::forward<X>(x), std::tie(indices), std::forward<Values>(values));
 }
 
 }  // namespace devarray::inline DEVARRAY_ABI

@@ -60,12 +60,12 @@ struct index_picks {
                array_like<X> ? repeats::any_values : repeats::same_values);
   }
 
-  /// Adds to an element as often as it is picked.
-  template <class T, class X>
-  void add(const region& array, X&& x) const {
+  /// Combines an element with a value by Op, as often as it is picked.
+  template <class Op, class T, class X>
+  void combine(const region& array, X&& x) const {
     write_picks<T>(array, in_memory(lazy_to_write<T>(std::forward<X>(x))),
                    [](const pick_walk& walk, std::byte* to, const std::byte* from) {
-                     backend::add_to_picks(walk, reinterpret_cast<T*>(to),
+                     backend::combine_picks<Op>(walk, reinterpret_cast<T*>(to),
                                            reinterpret_cast<const T*>(from));
                    });
   }

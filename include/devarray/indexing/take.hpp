@@ -107,19 +107,21 @@ void put_cyclically(const region& array, const Indices& indices, const Values& v
   }
 }
 
-template <array_like X, class... Index, class Values>
-void add_at_subscripts(X&& x, const std::tuple<Index...>& indices, Values&& values) {
+template <class Op, array_like X, class... Index, class Values>
+void combine_at(X&& x, const std::tuple<Index...>& indices, Values&& values) {
   constexpr bool has_array = (array_like<Index> || ...);
   static_assert(has_array,
-                "add_at needs a device array of indices: otherwise write x(i) += values");
+                "add_at and its kin need a device array of indices: otherwise assign to x(i)");
+  static_assert(std::same_as<Op, ops::add> || !complex_number<value_type_t<X>>,
+                "maximum_at and minimum_at take no complex numbers: use da::real or da::abs");
   if constexpr (has_array && require_subscripts<Index...>()) {
     write_in_place<Values>(std::forward<X>(x), [&](const auto& array) {
-      const auto add = [&](const auto&... index) {
+      const auto combine = [&](const auto&... index) {
         const subscript_plan plan = plan_subscripts(array.elements, index...);
         pick_by_indices(plan, index...)
-            .template add<value_type_t<X>>(array.with(plan.arranged), std::forward<Values>(values));
+            .template combine<Op, value_type_t<X>>(array.with(plan.arranged), std::forward<Values>(values));
       };
-      std::apply(add, indices);
+      std::apply(combine, indices);
     });
   }
 }

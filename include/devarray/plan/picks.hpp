@@ -2,6 +2,7 @@
 #pragma once
 
 #include <devarray/core/layout.hpp>
+#include <devarray/scalar/dtype.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -61,6 +62,12 @@ struct pick_walk {
 
 /// What a scatter may assume of indices that occur more than once.
 enum class repeats : std::uint8_t { none, same_values, any_values };
+
+/// What a scatter that combines leaves in an element.
+template <class Op, class T>
+DEVARRAY_FN T combined(T old, T value) {
+  return convert<T>(Op{}(convert<compute_t<T>>(old), convert<compute_t<T>>(value)));
+}
 
 /// Any element of this size and alignment, so that all such types share their code.
 template <std::size_t Size, std::size_t Alignment>

@@ -11,16 +11,6 @@
 
 namespace devarray::detail {
 
-/// One axis, or `_` for the flattened array (NumPy's `None`).
-struct optional_axis {
-  std::optional<int64_t> axis;
-
-  optional_axis(all_t /*tag*/) {}
-  template <std::integral I>
-  optional_axis(I given) : axis(integer(given).value) {}
-  optional_axis(integer given) : axis(given.value) {}
-};
-
 /// The axes argument of a function that also takes its options in that place. With a plain
 /// `axis_list` there, g++ 12 would read `{.ddof = 1}` as axis 1 too, and find the call ambiguous.
 template <class Axes>

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <devarray/array/views.hpp>
+#include <devarray/scalar/ops/arithmetic.hpp>
 #include <devarray/shape/layouts.hpp>
 
 #include <limits>
@@ -26,6 +27,32 @@ device_array<T> stacked_indices(const dims& shape) {
           converted<T>(to_lazy(indices_along(shape, axis))));
   }
   return adopt<T>(result);
+}
+
+/// x to a whole power, by squaring. Integers wrap.
+template <class T>
+struct whole_power_op {
+  static constexpr int cost = 8;
+
+  DEVARRAY_FN T operator()(T x, int64_t exponent) const {
+    if (exponent == 0) return T{1};
+    // No factor is 1, which would turn a complex infinity into NaN.
+    for (; exponent % 2 == 0; exponent /= 2) x = ops::multiply{}(x, x);
+    T power = x;
+    while ((exponent /= 2) > 0) {
+      x = ops::multiply{}(x, x);
+      if (exponent % 2 == 1) power = ops::multiply{}(power, x);
+    }
+    return power;
+  }
+};
+
+template <class T>
+device_array<T> vandermonde(const device_view<const T>& x, int64_t columns, bool increasing) {
+  if (x.ndim() != 1) fail<shape_error>("vander: x must have one axis, not shape ", x.shape());
+  if (columns < 0) fail<value_error>("vander: cannot make ", columns, " columns");
+  const layout exponents = increasing ? layout{{columns}, {1}} : layout{{columns}, {-1}, columns - 1};
+  return fuse(whole_power_op<T>{}, x(_, newaxis), positions(exponents));
 }
 
 /// The diagonals from `lowest` to `highest`, counted upwards from the main one.

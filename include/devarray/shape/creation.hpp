@@ -4,6 +4,7 @@
 #include <devarray/array/compound.hpp>
 #include <devarray/array/creation.hpp>
 #include <devarray/math/functions.hpp>
+#include <devarray/math/operands.hpp>
 #include <devarray/shape/coordinates.hpp>
 #include <devarray/shape/dimensions.hpp>
 #include <devarray/shape/layouts.hpp>
@@ -100,6 +101,24 @@ auto diag(const X& x, integer k = 0) {
   auto result = zeros<value_type_t<X>>({side, side});
   detail::store(detail::access::region_of(diagonal(result, k)), detail::to_lazy(x));
   return result;
+}
+
+/// The options of `vander`.
+struct vander_options {
+  detail::named_only tag{};
+  bool increasing = false;  ///< Whether the powers rise from left to right.
+};
+
+/// The Vandermonde matrix: each row has the powers of an element, from `columns` − 1 down to 0.
+/// As in NumPy, the type is the common one of x's and `int64_t`.
+template <array_like X>
+auto vander(const X& x, integer columns, vander_options options = {}) {
+  using T = detail::promote_t<value_type_t<X>, int64_t>;
+  return detail::vandermonde(detail::readable_as<T>(x), columns, options.increasing);
+}
+template <array_like X>
+auto vander(const X& x, vander_options options = {}) {
+  return vander(x, x.size(), options);
 }
 
 }  // namespace devarray::inline DEVARRAY_ABI

@@ -63,6 +63,9 @@ template <class T>
 struct pad_options {
   pad_mode mode = pad_mode::constant;      ///< What goes in the margins.
   detail::pad_value<T> constant_values{};  ///< The value for `pad_mode::constant`.
+  /// Where `pad_mode::linear_ramp` ends, in any form that the widths can have.
+  detail::pad_ends<detail::pad_value<T>> end_values{detail::pad_value<T>(), detail::pad_value<T>()};
+  devarray::reflect_type reflect_type = devarray::reflect_type::even;  ///< For the mirroring modes.
 };
 
 /// `x` with margins at the ends of its axes.
@@ -71,7 +74,8 @@ struct pad_options {
 template <class U = void, array_like X>
 auto pad(const X& x, const detail::pad_widths& pad_width,
          const pad_options<detail::chosen_t<U, value_type_t<X>>>& options = {}) {
-  return detail::padded(x, {x.shape(), pad_width, options.mode}, options.constant_values.get());
+  return detail::padded(x, {x.shape(), pad_width, options.mode, options.reflect_type},
+ options.constant_values.get(), options.end_values);
 }
 
 }  // namespace devarray::inline DEVARRAY_ABI

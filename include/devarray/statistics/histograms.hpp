@@ -3,6 +3,7 @@
 #pragma once
 
 #include <devarray/array/options.hpp>
+#include <devarray/statistics/bin_method.hpp>
 #include <devarray/statistics/bin_totals.hpp>
 #include <devarray/statistics/binning.hpp>
 
@@ -44,7 +45,7 @@ auto histogram_bin_edges(const X& x, const histogram_options& options = {}) {
 }
 
 /// How many values are in each bin, and the edges: `auto [counts, edges] = histogram(x, 20)`.
-/// `bins` is a count of equal bins, 10 if left out, or a device array of edges.
+/// `bins` is a count of equal bins, 10 if left out, a `bin_method`, or a device array of edges.
 template <array_like X, class Bins = std::initializer_list<double>>
 auto histogram(const X& x, const Bins& bins, const histogram_options& options = {}) {
   const auto values = detail::samples_of(x);
@@ -64,6 +65,9 @@ template <class X, class T, class Bins = std::initializer_list<double>>
 auto histogram(const detail::second_choice<X, T>& x, const Bins& bins,
                const weighted_histogram_options& options) {
   options.weights.require_shape("histogram", x.shape());
+  if (std::same_as<Bins, bin_method> && options.weights) {
+    detail::fail<value_error>("histogram: a bin_method takes no weights: give a count or edges");
+  }
   const auto values = detail::samples_of(static_cast<const X&>(x));
   auto chosen = detail::histogram_bins(values, bins, options.range);
   auto totals = detail::double_totals({chosen.count()}, chosen.finder(values), values.size(),

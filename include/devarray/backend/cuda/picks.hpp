@@ -6,6 +6,7 @@
 #include <devarray/plan/picks.hpp>
 #include <devarray/runtime/pool.hpp>
 #include <devarray/scalar/dtype.hpp>
+#include <devarray/scalar/ops/arithmetic.hpp>
 
 #include <bit>
 
@@ -87,14 +88,16 @@ struct write_pick {
   }
 };
 
-template <class T>
-struct add_pick {
+template <class Op, class T>
+struct combine_pick {
   T* array;
   const T* values;
 
   __device__ void operator()(int64_t /*pick*/, int64_t in_array, int64_t in_values) const {
     const T value = values[in_values];
-    if constexpr (complex_number<T>) {
+    if constexpr (!std::same_as<Op, ops::add>) {
+      update_on_device(array + in_array, [value](T old) { return combined<Op>(old, value); });
+    } else if constexpr (complex_number<T>) {
       auto* const parts = reinterpret_cast<real_t<T>*>(array + in_array);
       backend::atomic_add(parts, value.real());
       backend::atomic_add(parts + 1, value.imag());
@@ -136,9 +139,9 @@ void scatter_picks(const pick_walk& walk, Element* array, const Element* values,
   walk_picks(walk, write_pick<Element>{array, values, last});
 }
 
-template <class T>
-void add_to_picks(const pick_walk& walk, T* array, const T* values) {
-  walk_picks(walk, add_pick<T>{array, values});
+template <class Op, class T>
+void combine_picks(const pick_walk& walk, T* array, const T* values) {
+  walk_picks(walk, combine_pick<Op, T>{array, values});
 }
 
 }  // namespace devarray::detail::backend

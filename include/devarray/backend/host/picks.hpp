@@ -6,7 +6,6 @@
 #include <devarray/plan/picks.hpp>
 
 #include <algorithm>
-#include <concepts>
 #include <cstring>
 
 namespace devarray::detail::backend {
@@ -81,19 +80,14 @@ struct copy_pick {
   }
 };
 
-template <class T>
-struct add_pick {
+template <class Op, class T>
+struct combine_pick {
   T* array;
   const T* values;
 
   void operator()(int64_t in_array, int64_t in_values) const {
     T& total = array[in_array];
-    if constexpr (std::integral<T>) {
-      total = static_cast<T>(static_cast<std::uint64_t>(total) +
-                             static_cast<std::uint64_t>(values[in_values]));
-    } else {
-      total = static_cast<T>(total + values[in_values]);
-    }
+    total = combined<Op>(total, values[in_values]);
   }
   void run(int64_t in_array, int64_t in_values, std::size_t count) const {
     for (; count > 0; --count) (*this)(in_array++, in_values++);
@@ -110,9 +104,9 @@ void scatter_picks(const pick_walk& walk, Element* array, const Element* values,
   walk_picks(walk, known != repeats::none, copy_pick<Element, true>{array, values});
 }
 
-template <class T>
-void add_to_picks(const pick_walk& walk, T* array, const T* values) {
-  walk_picks(walk, true, add_pick<T>{array, values});
+template <class Op, class T>
+void combine_picks(const pick_walk& walk, T* array, const T* values) {
+  walk_picks(walk, true, combine_pick<Op, T>{array, values});
 }
 
 }  // namespace devarray::detail::backend

@@ -1,0 +1,23 @@
+// Building an array out of several, by conditions or by numbers.
+#pragma once
+
+#include <devarray/indexing/choices.hpp>
+
+namespace devarray::inline DEVARRAY_ABI {
+
+/// For each element, the choice of the first condition that holds, or else `otherwise`.
+/// Each list is a range of arrays, or a tuple, which may hold scalars. Two tuples fuse to one pass.
+template <class Conditions, class Choices, class Default = int>
+auto select(const Conditions& condlist, const Choices& choicelist, const Default& otherwise = 0) {
+  using T = typename detail::choice_type<Choices, Default>::type;
+  return detail::selected<T>(condlist, choicelist, otherwise);
+}
+
+/// For each element, the choice whose number is in `indices`. Waits to check them.
+/// The choices are a tuple or a range, as in `select`, or lie along the first axis of one array.
+template <class Indices, class Choices>
+auto choose(const Indices& indices, const Choices& choices, index_options options = {}) {
+  return detail::chosen(indices, detail::stacked_choices(choices), options.mode);
+}
+
+}  // namespace devarray::inline DEVARRAY_ABI
