@@ -1,5 +1,5 @@
 // All of devarray but the headers that need more than most programs: distributed.hpp, hdf5.hpp,
-// imageio.hpp, plot.hpp, thrust.hpp and wav.hpp.
+// imageio.hpp, ndimage.hpp, plot.hpp, thrust.hpp and wav.hpp.
 #pragma once
 
 #include <devarray/array.hpp>

@@ -3,6 +3,7 @@
 #include "arrays.hpp"
 #include "elementwise.hpp"
 #include "functions.hpp"
+#include "images.hpp"
 #include "libraries.hpp"
 #include "runtime.hpp"
 
@@ -20,6 +21,9 @@ int main() {
   use_fft();
   use_linalg();
   use_signal();
+  use_image_filters();
+  use_image_regions();
+  use_image_transforms();
   use_random();
   use_special();
   use_files();

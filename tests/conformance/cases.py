@@ -133,7 +133,7 @@ class Cases:
         """Records that NumPy refuses the call, and that devarray is to throw `error`."""
         try:
             function(*arguments)
-        except (ValueError, IndexError, TypeError, ArithmeticError):
+        except (ValueError, IndexError, TypeError, ArithmeticError, RuntimeError, AssertionError):
             self._write(name, ["0", "0", "0"], arguments, [f"!{error}"])
         else:
             raise AssertionError(f"NumPy accepts {name}{arguments}")

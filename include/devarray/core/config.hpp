@@ -83,6 +83,7 @@ inline namespace DEVARRAY_ABI __attribute__((abi_tag)) {
   namespace distributed {}
   namespace fft {}
   namespace linalg {}
+  namespace ndimage {}
   namespace plot {}
   namespace random {}
   namespace signal {}
