@@ -1,7 +1,9 @@
 // Convolution, windows and the gridding of uneven samples.
+#include <devarray/graph.hpp>
 #include <devarray/signal.hpp>
 
 #include "support/conformance.hpp"
+#include "support/named_values.hpp"
 
 #include <numbers>
 
@@ -81,6 +83,52 @@ longs full_convolution(const longs& a, const longs& b) {
   return sums;
 }
 
+/// The index in the full convolution of each element of an input.
+longs places_in(const da::dims& full, const da::dims& shape) {
+  longs places{0};
+  for (int axis = 0; axis < shape.rank(); ++axis) {
+    longs inner;
+    for (const int64_t place : places) {
+      for (int64_t i = 0; i < shape[axis]; ++i) inner.push_back((place * full[axis]) + i);
+    }
+    places = inner;
+  }
+  return places;
+}
+
+/// Compares both methods, in every mode that the shapes allow, with a plain loop.
+void check_against_loop(const da::dims& first, const da::dims& second) {
+  INFO(first << " and " << second);
+  da::dims full = first;
+  for (int axis = 0; axis < full.rank(); ++axis) full[axis] += second[axis] - 1;
+  const longs a_places = places_in(full, first);
+  const longs b_places = places_in(full, second);
+  const longs a = scattered(a_places.size(), 5);
+  const longs b = scattered(b_places.size(), 5);
+  longs sums(static_cast<std::size_t>(da::detail::product(full)));
+  for (std::size_t i = 0; i < a.size(); ++i) {
+    for (std::size_t k = 0; k < b.size(); ++k)
+      sums[static_cast<std::size_t>(a_places[i] + b_places[k])] += a[i] * b[k];
+  }
+  const auto expected = da::to_device(sums, full);
+  const auto x = da::to_device(a, first);
+  const auto taps = da::to_device(b, second);
+  for (const text mode : {"full", "same"}) {
+    const da::detail::convolution_plan plan("", first, second, mode_of(mode),
+                                            da::detail::all_axes(full.rank()));
+    const auto wanted = values(
+        da::detail::rearranged(expected, [&](const auto& of) { return plan.wanted_part(of); }));
+    for (const text method : {"direct", "fft"}) {
+      INFO(mode << ", " << method);
+      CHECK(bool{values(sig::convolve(x, taps, options_of(mode, method))) == wanted});
+    }
+    const auto single =
+        sig::convolve2d(x.astype<float>().reshape({-1, first.back()}),
+                        taps.astype<float>().reshape({-1, second.back()}), {mode_of(mode)});
+    if (full.rank() <= 2) CHECK(bool{values(single) == floats(wanted.begin(), wanted.end())});
+  }
+}
+
 bool takes_fft(int64_t n, int64_t m) {
   return da::detail::convolution_plan("", n, m, convolve_mode::full, 0)
       .prefers_fft(n, m, 4, 4, false);
@@ -103,6 +151,16 @@ TEST_CASE("convolution, windows and gridding conform to NumPy and SciPy") {
   run_fftconvolve<double, double>(suite);
   run_fftconvolve<float, int16_t>(suite);
   run_fftconvolve<complex, double>(suite);
+  suite.run<view<double>, view<double>, text, da::axis_list>(
+      "oaconvolve", [](auto a, auto b, const text& mode, auto axes) {
+        return sig::oaconvolve(a, b, {.mode = mode_of(mode), .axes = axes});
+      });
+  const auto convolve2d = [](auto a, auto b, const text& mode, const text& boundary, double fill) {
+    return sig::convolve2d(
+        a, b, {mode_of(mode), named<sig::boundary2d>(boundary, {"fill", "wrap", "symm"}), fill});
+  };
+  suite.run<view<int64_t>, view<int64_t>, text, text, double>("convolve2d", convolve2d);
+  suite.run<view<double>, view<double>, text, text, double>("convolve2d", convolve2d);
 
   suite.run<text, std::optional<double>, int, bool>(
       "get_window", [](const text& name, auto parameter, int count, bool fftbins) {
@@ -133,6 +191,61 @@ TEST_CASE("integers convolve exactly by every method, also past the precision of
             full_convolution(a, b));
     }
   }
+}
+
+TEST_CASE("convolutions of many tiles and blocks agree with a plain loop") {
+  check_against_loop({5003}, {31});
+  check_against_loop({17}, {4100});
+  check_against_loop({2500}, {300});
+  check_against_loop({40, 300}, {5, 5});
+  check_against_loop({50, 70}, {35, 37});
+  check_against_loop({1100, 3}, {9, 1});
+  check_against_loop({1200, 2}, {3, 2});
+  check_against_loop({70, 90}, {1, 6});
+  check_against_loop({2, 1100}, {5, 4});
+  check_against_loop({5, 20, 130}, {3, 2, 3});
+  check_against_loop({3, 2, 4, 9}, {2, 3, 1, 2});
+}
+
+TEST_CASE("a long signal is convolved in several groups of blocks") {
+  constexpr int64_t length = 1'200'000;
+  auto taps = da::zeros(40);
+  taps(7) = 1;
+  const auto x = da::sin(0.37 * da::arange(length)).eval();
+  const auto y = sig::oaconvolve(x, taps);
+  CHECK(da::max(da::abs(y(da::slice(7, length + 7)) - x)).item() < 1e-14);
+}
+
+TEST_CASE("an infinite tap reaches only the outputs for which it meets a sample") {
+  CHECK(values(da::convolve(da::array({1.0, 2.0, 3.0}), da::array<double>({1, INFINITY}))) ==
+        doubles{1, INFINITY, INFINITY, INFINITY});
+}
+
+TEST_CASE("convolve2d refuses a fillvalue that integers cannot hold") {
+  const auto image = da::ones<int64_t>({2, 2});
+  CHECK(message_of<da::value_error>([&] { sig::convolve2d(image, image, {.fillvalue = 0.5}); }) ==
+        "convolve2d: fillvalue, 0.5, does not fit int64");
+}
+
+TEST_CASE("a plan grids frames with no wait, also in a graph, and keeps its own positions") {
+  auto pos = (0.7 * da::arange(50.0)).eval();
+  auto frame = da::arange<int16_t>(100).eval().reshape({2, 50});
+  const auto wide = da::sin(pos).eval();
+  const floats expected = values(sig::resample_nonuniform(frame, pos, 30));
+  const doubles expected_wide = values(sig::resample_nonuniform(wide, pos, 30));
+  const sig::resample_nonuniform_plan plan(pos, 30);
+  pos(da::_) = 0;
+  CHECK(work_of([&] { plan(frame); }).transfers == 0);
+  CHECK(values(plan(wide)) == expected_wide);
+  da::device_array<float> y;
+  const da::graph step([&] { y = plan(frame); });
+  step.launch();
+  CHECK(values(y) == expected);
+  frame(da::_) = 0;
+  step.launch();
+  CHECK(values(y) == floats(60));
+  CHECK_THROWS_AS(plan(da::ones(49)), da::shape_error);
+  CHECK_THROWS_AS(sig::resample_nonuniform_plan(pos, 30), da::value_error);
 }
 
 TEST_CASE("zeros stay zeros wherever NumPy and SciPy sum directly") {

@@ -138,6 +138,38 @@ inline void use_signal() {
   }
 }
 
+inline void use_filters() {
+  namespace sig = da::signal;
+  const da::device_array<double> x = da::arange<double>(64);
+  const auto [b, a] = sig::butter(2, {10, 20}, {.btype = sig::btype::bandpass, .fs = 100});
+  const auto sos = sig::cheby1<sig::output::sos>(4, 1, 0.2);
+  gives<cdouble>({3}, sig::butter<sig::output::zpk>(3, 1, {.analog = true}).p);
+  gives({3}, sig::iirnotch(50, 30, {.fs = 1000}).a);
+  gives({9}, sig::firwin(9, 0.3, {.window = "hann", .pass_zero = false, .scale = true}));
+  gives({5},
+        sig::savgol_coeffs(5, 2, {.deriv = 1, .delta = 2, .pos = 4, .use = sig::savgol_use::dot}));
+  gives<cdouble>({8}, sig::freqz(b, a, {.worN = 8, .whole = true}).h);
+  gives({512}, sig::freqz_sos(sos).w);
+  gives({4}, sig::lfilter(b, a, x, {.axis = 0, .zi = sig::lfilter_zi(b, a)}).zf);
+  gives({64}, sig::sosfilt(sos, x, {.zi = sig::sosfilt_zi(sos)}).y);
+  gives({64}, sig::filtfilt({1, 1}, {2, 1}, x, {.padtype = sig::padtype::even, .padlen = 3}));
+  gives({64}, sig::sosfiltfilt(sos, x));
+  gives({64}, sig::savgol_filter(x, 5, 2, {.mode = sig::savgol_mode::constant, .cval = 1}));
+  gives({64}, sig::detrend(x, {.type = sig::trend::linear, .bp = {10, 20}}));
+  gives({64}, sig::upfirdn({1, 1}, x, 2, 2, {.mode = sig::padtype::wrap}));
+  gives({96}, sig::resample_poly(x, 3, 2, {.window = "hann", .padtype = sig::padtype::line}));
+  gives({16}, sig::decimate(x, 4, {.n = 8, .ftype = sig::ftype::fir, .zero_phase = false}));
+  gives({68}, sig::oaconvolve(x, b));
+  gives({5, 7}, sig::convolve2d(matrix(), matrix(), {.boundary = sig::boundary2d::symm}));
+  gives({64}, std::get<1>(sig::istft(std::get<2>(sig::stft(x, {.nperseg = 8})))));
+  gives({33}, std::get<1>(sig::periodogram(x)));
+  gives<cdouble>({5}, std::get<1>(sig::csd(x, x, {.nperseg = 8})));
+  gives({64}, sig::chirp(x, 0.1, 64, 0.4, {.method = sig::chirp_method::quadratic, .phi = 90}));
+  gives({0},
+        sig::find_peaks(x, {.height = 1, .distance = 2, .width = {da::_, 3}}).properties.widths);
+  gives({6}, sig::resample_nonuniform_plan(x, 6)(x));
+}
+
 inline void use_random() {
   auto m = matrix();
   const auto v = vector();

@@ -24,6 +24,7 @@ int main() {
   use_image_filters();
   use_image_regions();
   use_image_transforms();
+  use_filters();
   use_random();
   use_special();
   use_files();

@@ -138,9 +138,26 @@ def range_and_small_terms(cases: Cases) -> None:
         cases.add("takes_fft", takes_fft, a, b, mode)
 
 
+def images_and_blocks(cases: Cases) -> None:
+    for mode, boundary in itertools.product(["full", "same", "valid"], ["fill", "wrap", "symm"]):
+        for first, second in [((5, 6), (3, 2)), ((2, 3), (6, 7)), ((4, 1), (2, 1))]:
+            a, b = cases.sample(first, "i8"), cases.sample(second, "i8")
+            cases.add("convolve2d", signal.convolve2d, a, b, mode, boundary, 0)
+        a, b = cases.sample((4, 5), "f8"), cases.sample((2, 3), "f8")
+        a[0, 1] = np.nan
+        cases.add("convolve2d", signal.convolve2d, a, b, mode, boundary, 1.5, scaled_ulps=8)
+    for a, b in [(np.ones(3), np.ones(3)), (np.ones((2, 3)), np.ones((3, 2)))]:
+        cases.add_error("convolve2d", "shape_error", signal.convolve2d, a, b, "valid", "fill", 0)
+    for mode in ["full", "same", "valid"]:
+        for one, other, axes in [((40,), (3,), None), ((2, 5), (1, 30), [1]), ((0,), (3,), None)]:
+            a, b = cases.sample(one, "f8"), cases.sample(other, "f8")
+            cases.add("oaconvolve", signal.oaconvolve, a, b, mode, axes, scaled_ulps=16)
+
+
 def make(cases: Cases) -> None:
     in_one_dimension(cases)
     in_many_dimensions(cases)
     windows(cases)
     gridding(cases)
     range_and_small_terms(cases)
+    images_and_blocks(cases)

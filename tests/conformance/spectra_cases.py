@@ -125,7 +125,95 @@ def large_times(cases: Cases) -> None:
     cases.add("resampled_times", lambda t: signal.resample(np.ones(12), 3, t)[1], times, ulps=1)
 
 
+def estimates(cases: Cases) -> None:
+    def add(name: str, arrays: list[Array], options: dict[str, Any]) -> None:
+        def function(*given: Any) -> Any:
+            return getattr(signal, name)(*given[:-1], **options)
+
+        cases.add(name, function, *arrays, call(name, options)[1], scaled_ulps=512)
+
+    own: list[dict[str, Any]] = [{}, {"scaling": "spectrum"}, *SHARED[7:]]
+    for options in [*own, {"fs": 2.5}, {"nfft": 9}, {"nfft": 14}, {"nfft": 21}, {"axis": 0}]:
+        add("periodogram", [cases.sample((3, 14), "f8")], options)
+    for x in [cases.sample(9, "c16"), np.zeros((2, 0)), np.array([1, np.nan, 2])]:
+        add("periodogram", [x], {})
+    for options in [*SHARED[1:], *OWN["welch"]]:
+        add("csd", [cases.sample(21, "f8"), cases.sample(21, "f8")], {"nperseg": 8} | options)
+    for first, second, axis in [
+        ((21,), (15,), -1),
+        ((9,), (21,), 0),
+        ((2, 1, 13), (3, 13), -1),
+        ((13, 2), (13, 1), 0),
+    ]:
+        pair = [cases.sample(first, "f8"), cases.sample(second, "f8")]
+        add("csd", pair, {"nperseg": 6, "axis": axis})
+    add("csd", [cases.sample(17, "c16"), cases.sample(17, "f8")], {"nperseg": 6})
+    add("csd", [np.append(np.nan, np.ones(9)), cases.sample(10, "f8")], {"nperseg": 4})
+    cases.add_error(
+        "csd", "shape_error", lambda x, y, _: signal.csd(x, y), np.ones((2, 8)), np.ones((3, 8)), ""
+    )
+
+
+def inverses(cases: Cases) -> None:
+    def inverse(options: dict[str, Any]) -> Callable[..., Any]:
+        def function(z: Array, _: str) -> Any:
+            x = signal.istft(z, **options)[1]
+            # SciPy counts its times along the first axis, whichever that is.
+            axis = options.get("time_axis", -1) % z.ndim
+            axis -= options.get("freq_axis", -2) % z.ndim < axis
+            return np.arange(x.shape[axis]) / options.get("fs", 1), x
+
+        return function
+
+    listed: list[tuple[tuple[int, ...], dict[str, Any]]] = [
+        ((5, 6), {}),
+        ((5, 1), {"boundary": False, "window": "hamming"}),
+        ((5, 6), {"nperseg": 9}),
+        ((5, 6), {"nperseg": 6, "nfft": 8, "noverlap": 4}),
+        ((5, 4), {"noverlap": -2, "window": "boxcar"}),
+        ((5, 6), {"boundary": False, "fs": 4, "scaling": "psd", "window": ("kaiser", 3)}),
+        ((5, 4), {"boundary": False}),
+        ((2, 4, 3), {}),
+        ((4, 2, 3), {"time_axis": 0, "freq_axis": 2}),
+        ((3, 4, 2), {"time_axis": 1, "freq_axis": 0}),
+        ((0, 4, 3), {}),
+    ]
+    for shape, options in listed:
+        for name, sides in [("istft", True), ("istft_twosided", False)]:
+            if sides or "nperseg" not in options:
+                function = inverse(options | {"input_onesided": sides})
+                text = call("istft", options)[1]
+                cases.add(name, function, cases.sample(shape, "c16"), text, scaled_ulps=64)
+    z = cases.sample((5, 6), "c16")
+    z[:, 3] = np.nan
+    cases.add("istft", inverse({}), z, "", scaled_ulps=64)
+    bad: list[dict[str, Any]] = [{"nperseg": 0}, {"noverlap": 8}, {"nfft": 4}, {"time_axis": -2}]
+    for options in bad:
+        cases.add_error("istft", "value_error", inverse(options), z, call("istft", options)[1])
+    cases.add_error("istft", "shape_error", inverse({}), z[0], "")
+
+
+def chirps(cases: Cases) -> None:
+    def wave(*given: Any) -> Array:
+        return np.asarray(signal.chirp(*given))
+
+    def phasor(*given: Any) -> Array:
+        return np.asarray(signal.chirp(*given, complex=True))
+
+    t = np.append(cases.sample(7, "f8"), np.nan).reshape(2, 4)
+    for method in ["linear", "quadratic", "logarithmic", "hyperbolic"]:
+        for f1, phi, vertex_zero in [(4.5, 0, True), (0.3, 30, False), (1.5, -90, True)]:
+            cases.add("chirp", wave, t, 1.5, 7, f1, method, phi, vertex_zero, atol=1e-12)
+        cases.add("complex_chirp", phasor, t[0], -1, 7, -2, method, 10, True, atol=1e-12)
+    cases.add("chirp", wave, np.zeros(0), 1, 2, 3, "linear", 0, True)
+    for t1, f1, method in [(0, 2, "linear"), (1, -2, "logarithmic"), (1, 0, "hyperbolic")]:
+        cases.add_error("chirp", "value_error", wave, t, 1, t1, f1, method, 0, True)
+
+
 def make(cases: Cases) -> None:
     over_time(cases)
     through_the_spectrum(cases)
     large_times(cases)
+    estimates(cases)
+    inverses(cases)
+    chirps(cases)

@@ -1,5 +1,7 @@
 // FFTs beside the program's own use of OpenMP, and at sizes that only the host reaches.
 #include <devarray/fft.hpp>
+#include <devarray/math.hpp>
+#include <devarray/reduce.hpp>
 
 #include "support/arrays.hpp"
 
@@ -52,6 +54,31 @@ TEST_CASE("long transforms, which are split, agree with FFTW's own") {
   CHECK(error_of(da::fft::fft(backwards), FFTW_FORWARD) < 2e-15);
   const auto single = backwards.astype<da::complex<float>>();  // Transformed in place.
   CHECK(error_of(da::fft::ifft(single, {.norm = da::fft::norm::forward}), FFTW_BACKWARD) < 1e-6);
+}
+
+TEST_CASE("long real transforms and many rows, which are split too, agree with FFTW's own") {
+  // Half of the first length is odd, and half of the second is even.
+  for (const auto& [rows, n] : {std::pair{2, 2 * 81 * 25 * 131}, {1, 1 << 19}, {2701, 100}}) {
+    INFO(rows << " rows of " << n);
+    const int bins = (n / 2) + 1;
+    doubles signals(static_cast<std::size_t>(rows * n));
+    for (std::size_t i = 0; i < signals.size(); ++i) signals[i] = std::sin(double(i * i % 100003));
+    const auto x = da::to_device(signals, {rows, n});
+    spectrum found(static_cast<std::size_t>(rows * bins));
+    fftw_plan plan = fftw_plan_many_dft_r2c(1, &n, rows, signals.data(), nullptr, 1, n,
+                                            reinterpret_cast<fftw_complex*>(found.data()), nullptr,
+                                            1, bins, FFTW_ESTIMATE);
+    fftw_execute(plan);
+    fftw_destroy_plan(plan);
+    const auto expected = da::to_device(found, {rows, bins});
+    const auto error = [](const auto& a, const auto& b) {
+      return std::sqrt(da::sum(da::square(da::abs(a - b))).item() /
+                       da::sum(da::square(da::abs(b))).item());
+    };
+    CHECK(error(da::fft::rfft(x), expected) < 2e-15);
+    CHECK(error(da::fft::irfft(expected), x) < 2e-15);
+    CHECK(error(da::fft::irfft(da::fft::rfft(x.astype<float>())), x) < 1e-6);
+  }
 }
 
 TEST_CASE("a NUFFT batch too large for one set of grids goes in groups") {

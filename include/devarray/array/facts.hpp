@@ -10,7 +10,13 @@
 
 namespace devarray::detail {
 
-enum class question : std::uint8_t { set_flags, signed_bounds, unsigned_bounds };
+enum class question : std::uint8_t {
+  set_flags,
+  signed_bounds,
+  unsigned_bounds,
+  filter_denominator,
+  filter_sections
+};
 
 using answer = std::array<int64_t, 2>;
 

@@ -156,7 +156,7 @@ class nufft_engine {
         fft_for_each<int64_t, int64_t>(
             {count, points},
             interpolate_points<Real, Rank, Width>{{grid_, points_},
-                                                  reinterpret_cast<const Real*>(grids.data()),
+                                                  grids.data(),
                                                   c.data() + (first * points)});
       });
     });

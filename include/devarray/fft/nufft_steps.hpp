@@ -26,23 +26,21 @@ struct nufft_patch {
     }
   }
 
-  /// Calls `visit(offset, part, row_weight)` for the real and imaginary part of each cell, where
-  /// `part` counts them along a row. Most rows do not wrap, and then the loop vectorises.
-  template <class Visit>
-  DEVARRAY_FN void walk(const nufft_grid<Rank>& grid, const Visit& visit) const {
-    const bool wraps = column + Width > grid.columns.cells;
-    for (int i = 0; i < height; ++i) {
-      const int64_t start = 2 * grid.rows.wrapped(row + i) * grid.columns.cells;
-      if (wraps) {
-        for (int part = 0; part < 2 * Width; ++part) {
-          visit(start + (2 * grid.columns.wrapped(column + (part / 2))) + (part % 2), part,
-                row_weights[i]);
-        }
-      } else {
-        for (int part = 0; part < 2 * Width; ++part) {
-          visit(start + (2 * column) + part, part, row_weights[i]);
-        }
+  /// Calls `visit(cell, j, row_weight)` for each cell, where `j` counts them along a row. Most patches
+  /// do not wrap round the columns. Then the loop vectorises on the host, and needs one address for
+  /// each row on a GPU.
+  template <class Cell, class Visit>
+  DEVARRAY_FN void walk(const nufft_grid<Rank>& grid, Cell* cells, const Visit& visit) const {
+    const auto row_at = [&](int i) { return cells + (grid.rows.wrapped(row + i) * grid.columns.cells); };
+    if (column + Width <= grid.columns.cells) {
+      for (int i = 0; i < height; ++i) {
+        Cell* const first = row_at(i) + column;
+        for (int j = 0; j < Width; ++j) visit(first[j], j, row_weights[i]);
       }
+      return;
+    }
+    for (int i = 0; i < height; ++i) {
+      for (int j = 0; j < Width; ++j) visit(row_at(i)[grid.columns.wrapped(column + j)], j, row_weights[i]);
     }
   }
 };
@@ -67,7 +65,7 @@ struct nufft_stencil {
 template <class Real, int Rank, int Width>
 struct spread_points : nufft_stencil<Real, Rank, Width> {
   const complex<Real>* strengths;
-  double* cells;
+  complex<double>* cells;
 
   DEVARRAY_FN void operator()(int64_t signal, int64_t k) const {
     const nufft_patch<Real, Rank, Width> patch(this->kernel, this->points[k]);
@@ -77,14 +75,17 @@ struct spread_points : nufft_stencil<Real, Rank, Width> {
       parts[2 * j] = strength.real() * patch.column_weights[j];
       parts[(2 * j) + 1] = strength.imag() * patch.column_weights[j];
     }
-    double* const own = cells + (2 * signal * this->grid.size());
-    patch.walk(this->grid, [&](int64_t offset, int part, double weight) {
-      if constexpr (backend::atomics_are_cheap) {
-        backend::atomic_add(own + offset, parts[part] * weight);
-      } else {
-        own[offset] += parts[part] * weight;
+    const auto add = [&](complex<double>& cell, int j, double weight) {
+      for (int part = 0; part < 2; ++part) {
+        double* const sum = reinterpret_cast<double*>(&cell) + part;
+        if constexpr (backend::atomics_are_cheap) {
+          backend::atomic_add(sum, parts[(2 * j) + part] * weight);
+        } else {
+          *sum += parts[(2 * j) + part] * weight;
+        }
       }
-    });
+    };
+    patch.walk(this->grid, cells + (signal * this->grid.size()), add);
   }
 };
 
@@ -126,7 +127,7 @@ void spread_to_grid(const nufft_grid<Rank>& grid, const nufft_points<Rank>& poin
   fft_for_each<int64_t, int64_t>(tasks, order_strengths<Real, Rank>{points.sorted.data(), tasks[1],
                                                                     strengths, ordered.data()});
   const spread_points<Real, Rank, Width> each{
-      {grid, points}, ordered.data(), reinterpret_cast<double*>(cells)};
+      {grid, points}, ordered.data(), cells};
   if constexpr (backend::atomics_are_cheap) {
     fft_for_each<int64_t, int64_t>(tasks, each);
   } else {
@@ -143,15 +144,17 @@ void spread_to_grid(const nufft_grid<Rank>& grid, const nufft_points<Rank>& poin
 /// Gives each point the weighted sum of the cells around it.
 template <class Real, int Rank, int Width>
 struct interpolate_points : nufft_stencil<Real, Rank, Width> {
-  const Real* cells;
+  const complex<Real>* cells;
   complex<Real>* values;
 
   DEVARRAY_FN void operator()(int64_t signal, int64_t k) const {
     const nufft_patch<Real, Rank, Width> patch(this->kernel, this->points[k]);
-    const Real* const own = cells + (2 * signal * this->grid.size());
     Real parts[2 * Width] = {};
-    patch.walk(this->grid,
-               [&](int64_t offset, int part, Real weight) { parts[part] += own[offset] * weight; });
+    const auto add = [&](const complex<Real>& cell, int j, Real weight) {
+      parts[2 * j] += cell.real() * weight;
+      parts[(2 * j) + 1] += cell.imag() * weight;
+    };
+    patch.walk(this->grid, cells + (signal * this->grid.size()), add);
     Real real = 0;
     Real imag = 0;
     for (int j = 0; j < Width; ++j) {

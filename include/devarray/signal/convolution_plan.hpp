@@ -29,6 +29,9 @@ struct convolution_plan {
   dims fft_axes;  ///< Where neither input has length 1. Along the rest, they broadcast.
   dims fft_lengths;
 
+  /// For a direct sum.
+  convolution_plan(const dims& first, const dims& extents) : start(first), shape(extents) {}
+
   /// SciPy's modes, for inputs that are not empty.
   [[gnu::noinline]] convolution_plan(std::string_view name, const dims& a, const dims& b,
                                      convolve_mode mode, const dims& axes) {
@@ -54,6 +57,26 @@ struct convolution_plan {
       fft_lengths.push_back(2 * fast_fft_length(ceil_div(full - start.back(), 2), true));
     }
     if (mode == convolve_mode::valid) require_cover(name, a, b, fft_axes);
+  }
+
+  /// Where a short input slides along a long one, transforms of a few times its length are faster.
+  struct blocks {
+    int index = -1;  ///< In `fft_axes`, or −1 for one transform of everything.
+    int64_t length = 0;
+  };
+
+  blocks choose_blocks(const dims& a, const dims& b) const {
+    blocks best;
+    int64_t most = 4;
+    for (int k = 0; k < fft_axes.rank() && a.rank() < max_rank; ++k) {
+      const int64_t taps = std::min(a[fft_axes[k]], b[fft_axes[k]]);
+      int64_t length = 256;
+      while (length < (taps > 1024 ? 3 : 6) * taps) length *= 2;
+      if (fft_lengths[k] / length < most) continue;
+      most = fft_lengths[k] / length;
+      best = {k, length};
+    }
+    return best;
   }
 
   layout wanted_part(layout full) const {
@@ -83,9 +106,12 @@ struct convolution_plan {
         std::min(outputs * taps, static_cast<double>(product(a)) * static_cast<double>(product(b)));
     const double direct = std::max(products * costs::product_byte * sum_size * (is_complex ? 4 : 1),
                                    taps * std::max(costs::serial_tap, rows * costs::row_tap));
-    const double fft_byte = points > costs::cached_points ? costs::large_fft_byte : costs::fft_byte;
+    auto each = static_cast<double>(product(fft_lengths));
+    if (const blocks cut = choose_blocks(a, b); cut.index >= 0)
+      each *= static_cast<double>(cut.length) / static_cast<double>(fft_lengths[cut.index]);
+    const double fft_byte = each > costs::cached_points ? costs::large_fft_byte : costs::fft_byte;
     return costs::fft_setup +
-               (points * std::log2(points) * fft_byte * fft_size * (is_complex ? 2 : 1)) <
+               (points * std::log2(each) * fft_byte * fft_size * (is_complex ? 2 : 1)) <
            direct;
   }
 };

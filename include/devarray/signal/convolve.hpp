@@ -1,28 +1,15 @@
 // Convolution and correlation: SciPy's in any number of dimensions, and NumPy's in one.
 #pragma once
 
-#include <devarray/fft/functions.hpp>
 #include <devarray/reduce.hpp>
+#include <devarray/scalar/option_value.hpp>
 #include <devarray/shape/dimensions.hpp>
 #include <devarray/shape/rearranging.hpp>
 #include <devarray/signal/direct_convolution.hpp>
+#include <devarray/signal/fft_convolution.hpp>
+#include <devarray/signal/lines.hpp>
 
 namespace devarray::detail {
-
-/// The wanted part of the convolution, as a view of a circular one.
-template <class T>
-auto convolve_by_fft(const convolution_plan& plan, const device_view<const T>& a,
-                     const device_view<const T>& b) {
-  const fft::nd_options over{.s = plan.fft_lengths, .axes = plan.fft_axes};
-  auto circular = [&] {
-    if constexpr (complex_number<T>) {
-      return fft::ifftn(fft::fftn(a, over) * fft::fftn(b, over), over);
-    } else {
-      return fft::irfftn(fft::rfftn(a, over) * fft::rfftn(b, over), over);
-    }
-  }();
-  return rearranged(circular, [&](const layout& of) { return plan.wanted_part(of); });
-}
 
 struct energy_op {
   template <class T>
@@ -65,14 +52,6 @@ double trusted_norm(const convolution_plan& plan) {
 }
 
 template <class T>
-device_array<T> convolved_directly(const convolution_plan& plan, const device_view<const T>& a,
-                                   const device_view<const T>& b) {
-  auto result = empty<T>(plan.shape);
-  convolve_directly(plan, a, b, result, nullptr);
-  return result;
-}
-
-template <class T>
 device_array<T> convolve_planned(const convolution_plan& plan, const device_view<const T>& a,
                                  const device_view<const T>& b, signal::convolve_options options) {
   using enum signal::convolve_method;
@@ -85,7 +64,14 @@ device_array<T> convolve_planned(const convolution_plan& plan, const device_view
                               sizeof(fft_real_t<device_array<T>>), complex_number<T>);
   }
   if (!by_fft) return convolved_directly(plan, a, b);
-  device_array<T> result = fuse(from_fft_op<T>{}, convolve_by_fft(plan, a, b));
+  using computed = std::conditional_t<complex_number<T>, T, fft_real_t<device_array<T>>>;
+  device_array<T> result;
+  auto transformed = convolve_by_fft(plan, contiguous<computed>(a), contiguous<computed>(b));
+  if constexpr (std::same_as<computed, T>) {
+    result = std::move(transformed);
+  } else {
+    result = fuse(from_fft_op<T>{}, transformed);
+  }
   if (method == automatic || std::integral<T>) {
     // The device decides whether to sum directly after all, so the host does not wait.
     const double limit = trusted_norm<T>(plan);
@@ -115,18 +101,51 @@ auto numpy_convolve(std::string_view name, const A& a, const B& b, convolve_mode
 }
 
 template <class A, class B>
-auto fft_convolve(const A& a, const B& b, const signal::fftconvolve_options& options) {
+auto fft_convolve(std::string_view name, const A& a, const B& b,
+                  const signal::fftconvolve_options& options) {
   using real = fft_real_t<A, B>;
   constexpr bool is_complex = complex_number<value_type_t<A>> || complex_number<value_type_t<B>>;
   using T = std::conditional_t<is_complex, complex<real>, real>;
   if (a.ndim() == b.ndim() && (a.size() == 0 || b.size() == 0)) return device_array<T>();
-  const dims axes = options.axes.resolve("fftconvolve", a.ndim());
-  if (axes.empty() && a.ndim() > 0) fail<value_error>("fftconvolve: the list of axes is empty");
-  const convolution_plan plan("fftconvolve", a.shape(), b.shape(), options.mode, axes);
+  const dims axes = options.axes.resolve(name, a.ndim());
+  if (axes.empty() && a.ndim() > 0) fail<value_error>(name, ": the list of axes is empty");
+  const convolution_plan plan(name, a.shape(), b.shape(), options.mode, axes);
   const auto first = contiguous<T>(a);
   const auto second = contiguous<T>(b);
-  if (!plan.fft_axes.empty()) return convolve_by_fft(plan, first, second).copy();
+  if (!plan.fft_axes.empty()) return convolve_by_fft(plan, first, second);
   return rearranged(first * second, [&](const layout& of) { return plan.wanted_part(of); }).eval();
+}
+
+template <class T>
+device_array<T> convolved_image(device_view<const T> image, const device_view<const T>& kernel,
+                                const signal::convolve2d_options& options) {
+  if (image.ndim() != 2 || kernel.ndim() != 2)
+    fail<shape_error>("convolve2d: shapes ", image.shape(), " and ", kernel.shape(),
+                      " must have two axes");
+  convolution_plan plan =
+      plan_scipy_convolution("convolve2d", image.shape(), kernel.shape(), options.mode);
+  const bool is_filled = options.boundary == signal::boundary2d::fill;
+  if (is_filled && !suits<T>(options.fillvalue.value))
+    fail<value_error>("convolve2d: fillvalue, ", options.fillvalue.value, ", does not fit ",
+                      dtype_name<T>());
+  if (options.mode != convolve_mode::valid && (!is_filled || options.fillvalue != 0)) {
+    const signal::padtype mode = is_filled ? signal::padtype::constant
+                                 : options.boundary == signal::boundary2d::wrap
+                                     ? signal::padtype::wrap
+                                     : signal::padtype::symmetric;
+    for (int axis = 0; axis < 2; ++axis) {
+      const line_shape lines("convolve2d", image.shape(), axis);
+      const int64_t reach = kernel.shape(axis) - 1;
+      const int64_t before = reach - plan.start[axis];
+      const int64_t length = plan.shape[axis] + reach;
+      image = device_view<const T>(extended(lines.fold<T>(image), before,
+                                            length - before - lines.length, mode,
+                                            convert<T>(options.fillvalue.value))
+                                       .reshape(lines.unfolded(length)));
+      plan.start[axis] = reach;
+    }
+  }
+  return convolved_directly(plan, image, kernel);
 }
 
 template <array_like X>

@@ -1,8 +1,10 @@
-// The functions of scipy.signal, and NumPy's convolutions and windows.
+// The convolutions, windows and spectra of scipy.signal, and NumPy's convolutions and windows.
 #pragma once
 
+#include <devarray/signal/chirp.hpp>
 #include <devarray/signal/convolve.hpp>
 #include <devarray/signal/fourier.hpp>
+#include <devarray/signal/inverse_stft.hpp>
 #include <devarray/signal/options.hpp>
 #include <devarray/signal/resample_nonuniform.hpp>
 #include <devarray/signal/spectra.hpp>
@@ -76,7 +78,30 @@ auto correlate(const A& a, const B& b, convolve_options options = {}) {
 /// The convolution by FFT, along any axes. Integers give `double`.
 template <array_like A, array_like B>
 auto fftconvolve(const A& a, const B& b, const fftconvolve_options& options = {}) {
-  return detail::fft_convolve(a, b, options);
+  return detail::fft_convolve("fftconvolve", a, b, options);
+}
+
+/// The same as `fftconvolve`, which cuts a long input into blocks wherever that is faster.
+template <array_like A, array_like B>
+auto oaconvolve(const A& a, const B& b, const fftconvolve_options& options = {}) {
+  return detail::fft_convolve("oaconvolve", a, b, options);
+}
+
+/// The convolution of an image with a kernel, summed directly, with a choice of boundaries.
+template <array_like A, array_like B>
+auto convolve2d(const A& a, const B& b, const convolve2d_options& options = {}) {
+  using T = detail::promote_t<value_type_t<A>, value_type_t<B>>;
+  return detail::convolved_image(detail::contiguous<T>(a), detail::contiguous<T>(b), options);
+}
+
+/// A cosine at the times `t`, whose frequency goes from `f0` at time 0 to `f1` at `t1`.
+///
+/// For a complex `T` it is the complex exponential.
+template <class T = double, array_like Times>
+device_array<detail::device_type_t<T>> chirp(const Times& t, double f0, double t1, double f1,
+                                             const chirp_options& options = {}) {
+  return detail::chirp_of<detail::device_type_t<T>>(t,
+                                                    detail::chirp_phase_for(f0, t1, f1, options));
 }
 
 /// `count` values of a window: `get_window("hann", 256)`, `get_window({"kaiser", 8.6}, 256)`.
@@ -96,6 +121,14 @@ auto stft(const X& x, const stft_options& options = {}) {
   return detail::short_time_spectra(x, options);
 }
 
+/// The signal that `stft` came from: `auto [t, x] = istft(z)`. It is complex for `input::twosided`.
+template <input Input = input::onesided, array_like Z>
+auto istft(const Z& z, const istft_options& options = {}) {
+  using real = detail::fft_real_t<Z>;
+  using T = std::conditional_t<Input == input::onesided, real, complex<real>>;
+  return detail::signal_from_spectra<T>(detail::contiguous<complex<real>>(z), options);
+}
+
 /// The power at each frequency and time: `auto [f, t, s] = spectrogram(x)`, laid out as by `stft`.
 template <array_like X>
 auto spectrogram(const X& x, const spectrogram_options& options = {}) {
@@ -106,6 +139,18 @@ auto spectrogram(const X& x, const spectrogram_options& options = {}) {
 template <array_like X>
 auto welch(const X& x, const welch_options& options = {}) {
   return detail::welch_estimate(x, options);
+}
+
+/// The power spectrum of the whole signal as one segment: `auto [f, p] = periodogram(x)`.
+template <array_like X>
+auto periodogram(const X& x, const periodogram_options& options = {}) {
+  return detail::periodogram_of(x, options);
+}
+
+/// Welch's estimate of the cross spectrum, from `conj(X) * Y`: `auto [f, p] = csd(x, y)`.
+template <array_like X, array_like Y>
+auto csd(const X& x, const Y& y, const welch_options& options = {}) {
+  return detail::cross_estimate(x, y, options);
 }
 
 /// The analytic signal of a real one: its imaginary part is the Hilbert transform.
@@ -134,7 +179,31 @@ auto resample(const X& x, integer count, const Times& t, const resample_options&
 /// Waits for the device once, to check them.
 template <array_like X, array_like Positions>
 auto resample_nonuniform(const X& x, const Positions& pos, integer nout) {
-  return detail::gridded(x, pos, nout);
+  detail::gridded_shape(x.shape(), pos.shape(), nout);
+  const detail::checked_positions grid(pos, nout);
+  return detail::gridded(x, grid, grid.weights<detail::real_t<detail::gridded_t<X>>>());
 }
+
+/// `resample_nonuniform` for many frames with the same positions: `auto y = plan(x)` never waits.
+class resample_nonuniform_plan {
+ public:
+  /// Copies the positions, and waits for the device once to check them.
+  template <array_like Positions>
+  resample_nonuniform_plan(const Positions& pos, integer nout)
+      : grid_(pos.copy(), nout),
+        weights_(grid_.weights<detail::dependent_t<float, Positions>>(),
+                 grid_.weights<detail::dependent_t<double, Positions>>()) {}
+
+  /// The same bits as `resample_nonuniform(x, pos, nout)`.
+  template <array_like X>
+  auto operator()(const X& x) const {
+    return detail::gridded(x, grid_,
+                           std::get<device_array<detail::real_t<detail::gridded_t<X>>>>(weights_));
+  }
+
+ private:
+  detail::checked_positions grid_;
+  std::tuple<device_array<float>, device_array<double>> weights_;
+};
 
 }  // namespace devarray::signal

@@ -1,6 +1,7 @@
 // The options of the functions in signal/functions.hpp.
 #pragma once
 
+#include <devarray/array/options.hpp>
 #include <devarray/reduce.hpp>
 #include <devarray/signal/windows.hpp>
 
@@ -35,7 +36,7 @@ struct convolve_options {
   convolve_method method = convolve_method::automatic;
 };
 
-/// The options of `fftconvolve`.
+/// The options of `fftconvolve` and `oaconvolve`.
 struct fftconvolve_options {
   convolve_mode mode = convolve_mode::full;  ///< `same` gives the shape of the first input.
   axis_list axes = _;                        ///< Along the others, the inputs broadcast.
@@ -91,7 +92,7 @@ struct spectrogram_options {
 /// How `welch` combines its segments. The median is corrected for its bias.
 enum class average : std::uint8_t { mean, median };
 
-/// The options of `welch`, as those of `stft`.
+/// The options of `welch` and `csd`, as those of `stft`.
 struct welch_options {
   double fs = 1;
   detail::any_window window = "hann";
@@ -103,6 +104,43 @@ struct welch_options {
   signal::scaling scaling = signal::scaling::density;
   integer axis = -1;
   signal::average average = signal::average::mean;
+};
+
+/// The options of `periodogram`, as those of `stft`. A smaller `nfft` cuts the signal.
+struct periodogram_options {
+  double fs = 1;
+  detail::any_window window = "boxcar";
+  std::optional<integer> nfft{};
+  trend detrend = trend::constant;
+  bool return_onesided = true;
+  signal::scaling scaling = signal::scaling::density;
+  integer axis = -1;
+};
+
+/// Whether `istft` is given the non-negative frequencies of a real signal, or all of a complex one.
+enum class input : std::uint8_t { onesided, twosided };
+
+/// The options of `istft`. Give those that `stft` had.
+struct istft_options {
+  double fs = 1;
+  detail::any_window window = "hann";
+  std::optional<integer> nperseg{};  ///< By default, from the number of frequencies.
+  std::optional<integer> noverlap{};
+  std::optional<integer> nfft{};
+  bool boundary = true;  ///< Whether `stft` extended the signal.
+  integer time_axis = -1;
+  integer freq_axis = -2;
+  signal::scaling scaling = signal::scaling::spectrum;
+};
+
+/// How a chirp's frequency changes with time.
+enum class chirp_method : std::uint8_t { linear, quadratic, logarithmic, hyperbolic };
+
+/// The options of `chirp`.
+struct chirp_options {
+  chirp_method method = chirp_method::linear;
+  detail::any_real phi = 0;  ///< The phase at time 0, in degrees.
+  bool vertex_zero = true;   ///< Whether a quadratic chirp's vertex is at time 0, or at `t1`.
 };
 
 /// The options of `hilbert`.

@@ -51,14 +51,12 @@ void require_dense_and_increasing(const device_view<const Real>& pos, int64_t ou
   refuse_position(j, pos(j).item(), pos(std::max<int64_t>(j - 1, 0)).item());
 }
 
-/// The shape of the result, once the arguments have passed their checks.
+/// The shape of the result, once the samples have passed their check.
 inline dims gridded_shape(dims samples, const dims& pos, int64_t outputs) {
   if (samples.empty() || pos != dims{samples.back()}) {
     fail<shape_error>("resample_nonuniform: samples of shape ", samples,
                       " need one position for each along their last axis, not shape ", pos);
   }
-  if (outputs < 0) fail<value_error>("resample_nonuniform: nout, ", outputs, ", is negative");
-  if (pos[0] == 1) fail<value_error>("resample_nonuniform: one position has no spacing");
   samples.back() = outputs;
   return samples;
 }
@@ -124,37 +122,62 @@ struct lanczos_gather {
   }
 };
 
-template <array_like X, array_like Positions>
-auto gridded(const X& x, const Positions& pos, int64_t nout) {
+/// Positions that have passed their checks, and which of them each output begins at.
+struct checked_positions {
+  device_view<const double> places;
+  int64_t outputs;
+  device_array<int64_t> first;
+
+  template <array_like Positions>
+  checked_positions(const Positions& pos, int64_t nout) : outputs(nout) {
+    static_assert(!complex_number<value_type_t<Positions>>,
+                  "positions are real numbers: pass da::real(pos)");
+    if (pos.ndim() != 1)
+      fail<shape_error>("resample_nonuniform: positions of shape ", pos.shape(),
+                        " must have one axis");
+    if (nout < 0) fail<value_error>("resample_nonuniform: nout, ", nout, ", is negative");
+    if (pos.size() == 1) fail<value_error>("resample_nonuniform: one position has no spacing");
+    if (pos.size() == 0) return;
+    using wide = dependent_t<double, Positions>;
+    const auto given = contiguous<wide>(pos);
+    require_dense_and_increasing(given, nout);
+    checked_size({nout}, sizeof(int64_t));
+    // Output i begins at the first position above i − 4.
+    const search_op<wide> search{read_pointer(given), given.size(), true};
+    first = fuse(search, flat_indices({nout + lanczos_taps}) - lanczos_reach).eval();
+    places = given;
+  }
+
+  template <class Real>
+  device_array<Real> weights() const {
+    auto result = empty<Real>({places.size(), lanczos_taps});
+    devarray::for_each({places.size()}, lanczos_weights<Real>{places.size()}, places, result);
+    return result;
+  }
+};
+
+template <class X>
+using gridded_t = promote_t<float, value_type_t<X>>;
+
+template <array_like X>
+device_array<gridded_t<X>> gridded(const X& x, const checked_positions& grid,
+                                   const device_array<real_t<gridded_t<X>>>& weights) {
   using T = value_type_t<X>;
-  using result_type = promote_t<float, T>;
-  using real = real_t<result_type>;
-  static_assert(!complex_number<value_type_t<Positions>>,
-                "positions are real numbers: pass da::real(pos)");
-  const dims shape = gridded_shape(x.shape(), pos.shape(), nout);
-  const int64_t count = pos.size();
-  if (count == 0) return zeros<result_type>(shape);
-
-  const auto places = contiguous<double>(pos);
-  require_dense_and_increasing(places, nout);
-  auto result = empty<result_type>(shape);
-  if (result.size() == 0) return result;
-
-  auto weights = empty<real>({count, lanczos_taps});
-  devarray::for_each({count}, lanczos_weights<real>{count}, places, weights);
-  // Output i begins at the first position above i − 4.
-  const search_op<double> search{read_pointer(places), count, true};
-  const auto first = fuse(search, flat_indices({nout + lanczos_taps}) - lanczos_reach).eval();
+  using result_type = gridded_t<X>;
+  const int64_t nout = grid.outputs;
+  const dims shape = gridded_shape(x.shape(), grid.places.shape(), nout);
+  if (x.size() == 0 || nout == 0) return zeros<result_type>(shape);
 
   constexpr int group = 4;
-  const auto samples = readable(x).reshape({-1, count});
+  auto result = empty<result_type>(shape);
+  const auto samples = readable(x).reshape({-1, grid.places.size()});
   const auto y = result.reshape({-1, nout});
   const int64_t rows = y.shape(0);
   const slice rest(rows - (rows % group), rows);
-  devarray::for_each({rows / group, nout}, lanczos_gather<T, result_type, group>{}, samples, places,
-                     weights, first, y);
+  devarray::for_each({rows / group, nout}, lanczos_gather<T, result_type, group>{}, samples,
+                     grid.places, weights, grid.first, y);
   devarray::for_each({rows % group, nout}, lanczos_gather<T, result_type, 1>{}, samples(rest),
-                     places, weights, first, y(rest));
+                     grid.places, weights, grid.first, y(rest));
   return result;
 }
 

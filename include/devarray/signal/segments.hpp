@@ -5,6 +5,7 @@
 #include <devarray/reduce.hpp>
 #include <devarray/shape/dimensions.hpp>
 #include <devarray/signal/options.hpp>
+#include <devarray/signal/trend.hpp>
 
 namespace devarray::detail {
 
@@ -73,35 +74,18 @@ struct segment_plan {
   }
 };
 
-template <class T>
-struct extend_op {
-  const T* samples;
-  int64_t length;
-  int64_t margin;
-  signal::boundary boundary;
-
-  DEVARRAY_FN T operator()(int64_t row_start, int64_t place) const {
-    const T* const row = samples + row_start;
-    const int64_t i = place - margin;
-    if (i >= 0 && i < length) return row[i];
-    if (i >= length + margin || boundary == signal::boundary::zeros) return T{};
-    const int64_t end = i < 0 ? 0 : length - 1;
-    if (boundary == signal::boundary::constant) return row[end];
-    const T mirrored = row[(2 * end) - i];
-    return boundary == signal::boundary::even ? mirrored : row[end] + row[end] - mirrored;
-  }
-};
-
 /// A view of shape (…, segment, sample).
 template <class T>
 device_view<const T> segments_of(device_view<const T> rows, const segment_plan& plan) {
-  if (plan.extended > rows.shape(-1)) {
-    layout starts{rows.shape(), rows.strides()};
-    starts.shape.back() = plan.extended;
-    starts.strides.back() = 0;
-    const extend_op<T> op{read_pointer(rows), rows.shape(-1), plan.margin, plan.boundary};
-    rows = device_view<const T>(
-        fuse(op, positions(starts), indices_along(starts.shape, starts.rank() - 1)));
+  if (const line_shape lines("stft", rows.shape(), -1); plan.extended > lines.length) {
+    using enum signal::padtype;
+    // In the order of `boundary`.
+    constexpr signal::padtype modes[] = {constant, constant, edge, even, odd};
+    auto longer =
+        extended(lines.fold<T>(rows), plan.margin, plan.extended - plan.margin - lines.length,
+                 modes[static_cast<int>(plan.boundary)]);
+    longer(_, slice(lines.length + (2 * plan.margin), _)) = T{};
+    rows = device_view<const T>(std::move(longer).reshape(lines.unfolded(plan.extended)));
   }
   return rearranged(rows, [&](layout of) {
     of.shape.back() = plan.count;
@@ -111,43 +95,63 @@ device_view<const T> segments_of(device_view<const T> rows, const segment_plan& 
   });
 }
 
-/// The window, scaled so that the spectra need no scaling.
-template <class Real>
-device_array<Real> scaled_window(const segment_plan& plan) {
-  using wide = dependent_t<double, Real>;
-  const segment_options& options = plan.options;
-  device_view<const wide> window = options.window.values.value_or(device_view<const double>());
-  if (!options.window.values) {
-    const named_window named = options.window.named.value_or("boxcar");
-    window = device_view<const wide>(window_values<wide>(named.formula, plan.length, true));
-  }
-  const device_array<wide> square = options.scaling == signal::scaling::density
-                                        ? device_array<wide>(options.fs * sum(window * window))
-                                        : device_array<wide>(devarray::square(sum(window)));
-  return cast_to<Real>(window / devarray::sqrt(square));
+/// The values of a periodic window, or those that were given.
+template <class Wide>
+device_view<const Wide> window_samples(const any_window& window, int64_t length) {
+  if (window.values) return *window.values;
+  return window_values<Wide>(window.named.value_or("boxcar").formula, length, true);
 }
 
-/// The spectra, of shape (…, frequency, segment) with the frequencies where the samples were.
-template <class T>
-device_view<const complex<real_t<T>>> segment_spectra(const device_view<const T>& rows,
-                                                      const segment_plan& plan) {
-  const segment_options& options = plan.options;
-  using real = real_t<T>;
-  const auto segments = segments_of(rows, plan);
-  const auto n = static_cast<double>(plan.length);
-  const auto ramp = cast_to<real>(flat_indices({plan.length})) - static_cast<real>((n - 1) / 2);
-  auto level = options.detrend == signal::trend::none ? zeros<T>({}) : mean(segments, -1, keepdims);
-  auto slope = zeros<T>({});
-  if (options.detrend == signal::trend::linear && plan.length > 1) {
-    slope = sum((segments - level) * ramp, -1, keepdims) / (n * ((n * n) - 1) / 12);
-  }
-  const auto tapered = (segments - level - (slope * ramp)) * scaled_window<real>(plan);
-  device_array<complex<real>> spectra;
-  if constexpr (!complex_number<T>) {
-    if (options.return_onesided) spectra = fft::rfft(tapered, {.n = plan.nfft});
-  }
-  if (complex_number<T> || !options.return_onesided) spectra = fft::fft(tapered, {.n = plan.nfft});
-  return moveaxis(spectra, -1, plan.axis);
+/// What a window makes spectra too large by.
+template <class Wide>
+device_array<Wide> window_gain(const device_view<const Wide>& window, signal::scaling scaling,
+                               double fs) {
+  if (scaling == signal::scaling::density) return devarray::sqrt(fs * sum(window * window));
+  return sum(window);
 }
+
+/// The segments of signals that are not empty, and their spectra.
+template <class T>
+class segmented_signal {
+ public:
+  using real = real_t<T>;
+
+  /// The signals lie along the last axis.
+  segmented_signal(const device_view<const T>& rows, const segment_plan& plan)
+      : segments_(segments_of(rows, plan)),
+        nfft_(plan.nfft),
+        detrend_(plan.options.detrend),
+        is_onesided_(plan.options.return_onesided && !complex_number<T>) {
+    const auto window = window_samples<dependent_t<double, T>>(plan.options.window, plan.length);
+    window_ = cast_to<real>(
+        window / devarray::abs(window_gain(window, plan.options.scaling, plan.options.fs)));
+  }
+
+  bool is_onesided() const { return is_onesided_; }
+
+  /// Of shape (…, segment, frequency), and scaled.
+  device_array<complex<real>> spectra(const slice& which = slice(_, _)) const {
+    const auto segments = segments_(ellipsis, which, _);
+    device_array<T> tapered;
+    if (detrend_ == signal::trend::linear) {
+      tapered = without_line(segments, segments.ndim() - 1) * window_;
+    } else {
+      const auto level =
+          detrend_ == signal::trend::none ? zeros<T>({}) : mean(segments, -1, keepdims);
+      tapered = (segments - level) * window_;
+    }
+    if constexpr (!complex_number<T>) {
+      if (is_onesided_) return fft::rfft(tapered, {.n = nfft_});
+    }
+    return fft::fft(tapered, {.n = nfft_});
+  }
+
+ private:
+  device_view<const T> segments_;
+  device_array<real> window_;
+  int64_t nfft_;
+  signal::trend detrend_;
+  bool is_onesided_;
+};
 
 }  // namespace devarray::detail

@@ -5,6 +5,7 @@
 #include <devarray/backend/host/fft_columns.hpp>
 #include <devarray/backend/host/fft_direct.hpp>
 #include <devarray/backend/host/fft_long.hpp>
+#include <devarray/backend/host/fft_long_real.hpp>
 
 namespace devarray::detail::backend {
 
@@ -20,6 +21,12 @@ template <class In, class Out>
     if (long_fft::suits(problem)) {
       plan->method_ = std::make_unique<long_fft>(problem, routines, &root_powers::twiddle<In>);
     }
+  } else if (long_real_fft::suits(problem)) {
+    using pair = complex<real_t<In>>;
+    const column_routines of_pairs{fftw_calls_for<pair, pair>(), gather_columns<pair>,
+                                   scatter_columns<pair>};
+    plan->method_ = std::make_unique<long_real_fft>(problem, of_pairs, &root_powers::twiddle<pair>,
+                                                    untangle_bins<real_t<In>, complex_number<Out>>);
   }
   if (!plan->method_) {
     plan->method_ = std::make_unique<direct_fft>(problem, routines.fftw, input, output);

@@ -1,11 +1,13 @@
 // FFTs down columns. FFTW's estimated plans walk columns where they lie, missing the cache at every
 // step, so a few columns at a time are copied into the rows of a tile and transformed there.
+// Many rows go through tiles too, since FFTW reads a row in an order that no processor foresees.
 #pragma once
 
 #include <devarray/backend/host/fft_direct.hpp>
 #include <devarray/core/function_ref.hpp>
 
 #include <algorithm>
+#include <cstring>
 
 namespace devarray::detail::backend {
 
@@ -23,7 +25,16 @@ struct column_copy {
 
 /// A narrow tile repeats its last column, so that FFTW reads no garbage.
 template <class T>
-void gather_columns(column_copy copy, const std::byte* columns, std::byte* tile) {
+void gather_columns(column_copy copy, int64_t tile_width, const std::byte* columns,
+                    std::byte* tile) {
+  if (copy.row_stride == 1) {
+    for (int64_t j = 0; j < tile_width; ++j) {
+      std::memcpy(tile + (j * copy.tile_pitch * int64_t{sizeof(T)}),
+                  columns + (std::min(j, copy.width - 1) * copy.column_stride * int64_t{sizeof(T)}),
+                  static_cast<std::size_t>(copy.length) * sizeof(T));
+    }
+    return;
+  }
   for (int64_t i = 0; i < copy.length; ++i) {
     const T* const row = reinterpret_cast<const T*>(columns) + (i * copy.row_stride);
     for (int64_t j = 0; j < fft_tile_width(sizeof(real_t<T>)); ++j) {
@@ -35,6 +46,14 @@ void gather_columns(column_copy copy, const std::byte* columns, std::byte* tile)
 
 template <class T>
 void scatter_columns(column_copy copy, const std::byte* tile, std::byte* columns) {
+  if (copy.row_stride == 1) {
+    for (int64_t j = 0; j < copy.width; ++j) {
+      std::memcpy(columns + (j * copy.column_stride * int64_t{sizeof(T)}),
+                  tile + (j * copy.tile_pitch * int64_t{sizeof(T)}),
+                  static_cast<std::size_t>(copy.length) * sizeof(T));
+    }
+    return;
+  }
   for (int64_t i = 0; i < copy.length; ++i) {
     T* const row = reinterpret_cast<T*>(columns) + (i * copy.row_stride);
     for (int64_t j = 0; j < copy.width; ++j) {
@@ -46,7 +65,7 @@ void scatter_columns(column_copy copy, const std::byte* tile, std::byte* columns
 /// All that a transform of columns needs to know of its element types.
 struct column_routines {
   fftw_calls fftw;
-  void (*gather)(column_copy, const std::byte*, std::byte*);
+  void (*gather)(column_copy, int64_t, const std::byte*, std::byte*);
   void (*scatter)(column_copy, const std::byte*, std::byte*);
 };
 
@@ -58,6 +77,9 @@ class column_fft final : public fft_method {
 
   static bool suits(const fft_problem& problem) {
     const int64_t length = problem.signal.lengths[0];
+    if (has_rows(problem)) {
+      return problem.size() >= uncached_rows && length >= 64 && length <= 2 * small_fft;
+    }
     return problem.size() >= small_fft && length >= 32 && length <= small_fft &&
            problem.batch.rank() > 0 &&
            problem.batch.lengths.back() >= fft_tile_width(problem.real_size) &&
@@ -86,12 +108,21 @@ class column_fft final : public fft_method {
   }
 
  private:
+  /// From so many elements on, rows do not stay in a core's cache.
+  static constexpr int64_t uncached_rows = int64_t{1} << 18;
+
+  static bool has_rows(const fft_problem& problem) {
+    return problem.signal.input_strides[0] == 1 && problem.signal.output_strides[0] == 1;
+  }
+
   static fft_problem tile_for(const fft_problem& whole) {
     const int64_t length = whole.signal.lengths[0];
     const int64_t pitch = (ceil_div(length, 16) * 16) + 8;  // Never a power of two.
     fft_problem tile{whole.kind, whole.real_size, whole.is_measured};
     tile.signal.add(length, 1, 1);
-    tile.batch.add(fft_tile_width(whole.real_size), pitch, pitch);
+    const int64_t rows =
+        std::min(ceil_div(8192, length * whole.input_size()), whole.batch.lengths.back());
+    tile.batch.add(has_rows(whole) ? rows : fft_tile_width(whole.real_size), pitch, pitch);
     return tile;
   }
 
@@ -112,7 +143,7 @@ class column_fft final : public fft_method {
           locate_in_batch(problem_, batch.rank(), (tile / tiles_across * columns) + column);
       routines_.gather({problem_.input_length(0), width, problem_.signal.input_strides[0],
                         batch.input_strides.back(), pitch},
-                       input + at.input, rows.first());
+                       tile_width(), input + at.input, rows.first());
       transform_.execute(rows.first(), results.first());
       sink({problem_.output_length(0), width, problem_.signal.output_strides[0],
             batch.output_strides.back(), pitch},

@@ -30,18 +30,21 @@ class root_powers {
   /// Stores `from[i]` times the power `i * step` in `to[i]`.
   template <class T>
   void twiddle(const std::byte* from, int64_t count, int64_t step, std::byte* to) const {
-    const complex<double>* const fine = tables_.get();
-    const complex<double>* const coarse = fine + fine_count;
+    const complex<double>* const low = fine();
+    const complex<double>* const high = low + fine_count;
     for (int64_t i = 0; i < count; ++i) {
       const auto power = static_cast<std::size_t>(i * step);
       reinterpret_cast<T*>(to)[i] = reinterpret_cast<const T*>(from)[i] *
-                                    T(coarse[power / fine_count] * fine[power % fine_count]);
+                                    T(high[power / fine_count] * low[power % fine_count]);
     }
   }
 
- private:
+  /// Power k is `coarse(k / fine_count) * fine()[k % fine_count]`.
   static constexpr int64_t fine_count = 1024;
+  const complex<double>* fine() const { return tables_.get(); }
+  complex<double> coarse(int64_t index) const { return fine()[fine_count + index]; }
 
+ private:
   std::unique_ptr<complex<double>[]> tables_;
 };
 
