@@ -19,6 +19,9 @@
 #include <devarray/core/subscript.ipp>
 #include <devarray/core/system.ipp>
 #include <devarray/graph/recording.ipp>
+#include <devarray/linalg/arguments.ipp>
+#include <devarray/matmul/einsum_plan.ipp>
+#include <devarray/matmul/product_plan.ipp>
 #include <devarray/plan/gemm_plan.ipp>
 #include <devarray/plan/loop.ipp>
 #include <devarray/runtime/event.ipp>
@@ -30,6 +33,9 @@
 #include <devarray/runtime/stream.ipp>
 #include <devarray/runtime/timeit.ipp>
 #include <devarray/scalar/dtype.ipp>
+#include <devarray/shape/layouts.ipp>
+#include <devarray/shape/pad_plan.ipp>
+#include <devarray/shape/piece_plans.ipp>
 
 #ifdef DEVARRAY_CUDA
 #include <devarray/backend/cuda/evaluator.ipp>

@@ -1,7 +1,7 @@
 // CBLAS takes 32-bit sizes. With a small limit in their place, small products are split as well.
 #include "support/catch.hpp"
 
-#include <devarray/backend/gemm.hpp>
+#include <devarray/backend/host/cblas.hpp>
 
 #include <numeric>
 #include <vector>

@@ -9,7 +9,7 @@ library=$2
 own='launches_block|is_watching|launch_copy|has_copy_kernel|limits_of|profiler_domain|current_device'
 own+='|take_over|_kernel<|evaluator_for'
 if nm --demangle "$library" | grep -E ' [bd] (guard variable for )?devarray::' |
-  grep -vE "$own|copier_of|no_elements|switcher"; then
+  grep -vE "$own|copier_of|switcher"; then
   fail "these variables are hidden in each binary: mark them DEVARRAY_PER_PROCESS"
 fi
 nm --dynamic --demangle "$library" | grep -q 'active_recorder' || fail "no state is exported"

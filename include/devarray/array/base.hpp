@@ -135,6 +135,10 @@ struct advanced_subscripts {
                   "<devarray/indexing.hpp>, a device array of integers or bools");
     return std::forward<Source>(source);
   }
+  template <class View, class... Index>
+  static View select_in(const region& /*whole*/, Index&&... /*index*/) {
+    return select(View());
+  }
 };
 
 template <class... Index>

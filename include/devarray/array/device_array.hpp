@@ -77,7 +77,8 @@ class device_array : public detail::array_base<device_array<T>, T> {
     } else if constexpr (!detail::array_like<X>) {
       static_assert(detail::never<X>, "to fill an array with a scalar, say a(_) = x");
     } else if constexpr (detail::selection_of<X, T>) {
-      *this = detail::access::release(std::forward<X>(value));
+      if (!detail::access::gather_into(value, owned_))
+        *this = detail::access::release(std::forward<X>(value));
     } else if constexpr (detail::require_safe_cast<T, X>()) {
       detail::rebind(
           owned_,
@@ -137,7 +138,7 @@ class device_array : public detail::array_base<device_array<T>, T> {
 
   detail::region take() {
     detail::region taken(std::move(owned_.buffer), sizeof(T), owned_.elements);
-    owned_.elements = detail::no_elements;
+    owned_.elements = detail::no_elements();
     return taken;
   }
   detail::region reshaped(const dims& shape) const {

@@ -152,7 +152,12 @@ class device_view : public detail::array_base<device_view<T>, std::remove_const_
   device_view(const detail::region& whole, std::initializer_list<integer> indices)
       : state_(whole, indices) {}
 
-  static detail::region nothing() { return {nullptr, sizeof(T), detail::no_elements}; }
+  static detail::region nothing() {
+    detail::region none;
+    none.itemsize = sizeof(T);
+    none.elements.add_axis(0, 1);
+    return none;
+  }
 
   template <class... Index>
   static auto subscript_of(const detail::region& whole, Index&&... index) {
@@ -165,8 +170,8 @@ class device_view : public detail::array_base<device_view<T>, std::remove_const_
       return device_view(detail::access{},
                          whole.with(detail::subscripts_of(index...)(whole.elements)));
     } else {
-      return detail::advanced_subscripts_for<Index...>::select(device_view(detail::access{}, whole),
-                                                               std::forward<Index>(index)...);
+      return detail::advanced_subscripts_for<Index...>::template select_in<device_view>(
+          whole, std::forward<Index>(index)...);
     }
   }
 

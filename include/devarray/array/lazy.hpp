@@ -93,6 +93,11 @@ struct access {
   static auto release(X&& selected) {
     return std::forward<X>(selected).release();
   }
+  /// Has a temporary selection store its values in the buffer of `owner`, if that can be reused.
+  template <class X>
+  static bool gather_into(X& selected, region& owner) {
+    return selected.gather_into(owner);
+  }
   template <class Array, class... Args>
   static Array make(Args&&... args) {
     return Array(access{}, std::forward<Args>(args)...);

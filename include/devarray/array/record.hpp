@@ -9,6 +9,8 @@
 
 namespace devarray::detail {
 
+class operand;
+
 /// A read that was put off, and that costs less than a copy of all that it could touch.
 class deferred_read {
  public:
@@ -17,8 +19,8 @@ class deferred_read {
   deferred_read& operator=(const deferred_read&) = delete;
   virtual ~deferred_read() = default;
 
-  /// Reads now, unless that is done. Any thread may call this.
-  virtual void finish() = 0;
+  /// Reads now from the record that owns this, unless that is done. Any thread may call this.
+  virtual void finish(const operand& source) = 0;
 };
 
 class shared_values;
@@ -60,9 +62,10 @@ class operand_record : private interval {
   operand_record(const operand_record&) = delete;
   operand_record& operator=(const operand_record&) = delete;
 
-  /// With a `deferred` read, a write has that finish instead of making a copy.
+  /// The record takes over a `deferred` read, and a write has that finish instead of making a copy.
   static operand make(const region& whole, const layout& elements,
-                      const std::shared_ptr<deferred_read>* deferred = nullptr);
+                      std::unique_ptr<deferred_read>* deferred = nullptr);
+  deferred_read* deferred() const { return deferred_.get(); }
 
   /// Some of a shared expression's values. `elements` is a layout on them as if they were
   /// contiguous.
@@ -134,8 +137,7 @@ class operand_record : private interval {
   int64_t bytes_read_ = 0;
   int64_t recording_id_ = is_recording() ? active_recorder->id : 0;
   std::shared_ptr<shared_values> shared_;
-  std::weak_ptr<deferred_read> deferred_;
-  bool is_deferred_ = false;
+  std::unique_ptr<deferred_read> deferred_;
   bool is_linked_ = false;
   bool is_settled_ = false;
   bool is_lost_ = false;

@@ -20,9 +20,10 @@ inline operand_record::operand_record(int64_t itemsize, const layout& elements)
     : source_{nullptr, itemsize, elements} {}
 
 DEVARRAY_INLINE operand operand_record::make(const region& whole, const layout& elements,
-                                             const std::shared_ptr<deferred_read>* deferred) {
+                                             std::unique_ptr<deferred_read>* deferred) {
   operand made;
   operand_record& record = *(made.record_ = new operand_record(whole.itemsize, elements));
+  if (deferred != nullptr) record.deferred_ = std::move(*deferred);
   if (!whole.buffer || elements.size() == 0) return made;
   if (is_recording()) active_recorder->note_buffer(whole.buffer);
   record.source_.buffer = storage_ref::adopt(whole.buffer.get());
@@ -30,17 +31,17 @@ DEVARRAY_INLINE operand operand_record::make(const region& whole, const layout& 
     record.low = address_of(record.source_.first());
     record.high = record.low + whole.itemsize;
     record.bytes_read_ = whole.itemsize;
+  } else if (elements.rank() == 1 && elements.strides[0] == 1) {
+    record.low = address_of(whole.base()) + (elements.offset * whole.itemsize);
+    record.bytes_read_ = elements.shape[0] * whole.itemsize;
+    record.high = record.low + record.bytes_read_;
   } else {
     const address_range range = record.covered().addresses();
     record.low = range.low;
     record.high = range.high;
     record.bytes_read_ = std::min(range.high - range.low, distinct_size(elements) * whole.itemsize);
   }
-  if (deferred != nullptr) {
-    record.deferred_ = *deferred;
-    record.is_deferred_ = true;
-    record.bytes_read_ = 0;
-  }
+  if (deferred != nullptr) record.bytes_read_ = 0;
   storage& buffer = *whole.buffer;
   const std::scoped_lock lock(buffer.guard_);
   buffer.records_.insert(record);
@@ -215,9 +216,8 @@ DEVARRAY_COLD void operand_record::move_all(storage& buffer, std::span<const ope
   std::vector<operand> to_copy;
   for (const operand& each : records) {
     if (each->has_moved()) continue;
-    if (each->is_deferred_ || (buffer.awaits_launch() && !is_recording())) {
-      const auto read = each->deferred_.lock();
-      if (read && !buffer.awaits_launch()) read->finish();
+    if (each->deferred_ || (buffer.awaits_launch() && !is_recording())) {
+      if (each->deferred_ && !buffer.awaits_launch()) each->deferred_->finish(each);
       each->move_to(lost());
     } else {
       to_copy.push_back(each);

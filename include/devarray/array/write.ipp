@@ -69,6 +69,7 @@ DEVARRAY_INLINE bool can_reuse(const region& owner, const dims& shape,
                                std::span<const operand> inputs) {
   if (!owner.buffer || owner.elements.size() != product(shape) || is_recording()) return false;
   if (owner.buffer->device() != device::active_device()) return false;
+  if (inputs.empty()) return owner.buffer->is_alone_with(0);
   const layout wanted = contiguous_layout(shape);
   int64_t records = 0;
   for (auto each = inputs.begin(); each != inputs.end(); ++each) {

@@ -2,6 +2,7 @@
 //
 // `add_to_bins(samples, weight_of, count, totals, bins)` adds `weight_of(i)` to
 // `totals[samples.bin_of(samples.read(i))]` for each i below `count`, unless that bin is negative.
+// Samples between edges also offer the steps of `bin_of` apart, for the host to take on tiles.
 // Totals are `int64_t`, for which every weight is 1, or `double`. On CUDA the additions are atomic,
 // so the last bits of a `double` total can change from run to run.
 #pragma once

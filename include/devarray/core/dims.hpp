@@ -53,9 +53,6 @@ class dims {
     for (const auto extent : extents) push_back(integer(extent));
   }
 
-  /// `{value}`, in a constant expression.
-  static constexpr dims of_one(int64_t value) { return {std::array<int64_t, max_rank>{value}, 1}; }
-
   static dims filled(int count, int64_t value) {
     dims result;
     for (int i = 0; i < count; ++i) result.push_back(value);
@@ -114,9 +111,6 @@ class dims {
   }
 
  private:
-  constexpr dims(const std::array<int64_t, max_rank>& values, int count)
-      : values_(values), count_(count) {}
-
   constexpr int64_t from_front(int64_t i) const { return i < 0 ? i + count_ : i; }
 
   std::array<int64_t, max_rank> values_{};

@@ -14,7 +14,7 @@ struct layout {
   int64_t offset = 0;
 
   layout() {}  // NOLINT(modernize-use-equals-default): see `dims`.
-  constexpr layout(const dims& extents, const dims& steps, int64_t first = 0)
+  layout(const dims& extents, const dims& steps, int64_t first = 0)
       : shape(extents), strides(steps), offset(first) {}
 
   int rank() const { return shape.rank(); }
@@ -26,8 +26,12 @@ struct layout {
   friend bool operator==(const layout&, const layout&) = default;
 };
 
-/// Shape (0,).
-inline constexpr layout no_elements{dims::of_one(0), dims::of_one(1)};
+/// Shape (0,). It is no constant, for the reason that `dims()` is not.
+inline layout no_elements() {
+  layout none;
+  none.add_axis(0, 1);
+  return none;
+}
 
 layout contiguous_layout(const dims& shape);
 

@@ -11,6 +11,9 @@ namespace devarray::detail {
 std::int64_t total_host_memory();
 std::int64_t free_host_memory();
 
+/// The processors of the machine, whether or not this process may use them all.
+std::int64_t processor_count();
+
 /// The bytes of the processor's largest cache, or 0 if that is not known.
 std::int64_t last_cache_bytes();
 

@@ -32,6 +32,8 @@ DEVARRAY_COLD std::int64_t last_cache_bytes() {
 #endif
 }
 
+DEVARRAY_COLD std::int64_t processor_count() { return sysconf(_SC_NPROCESSORS_CONF); }
+
 DEVARRAY_INLINE void* allocate_aligned(std::size_t bytes) {
   constexpr std::size_t huge_page = std::size_t{2} << 20U;
   constexpr std::size_t alignment = 256;

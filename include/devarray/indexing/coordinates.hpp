@@ -46,8 +46,12 @@ region indices_of_nonzero(lazy<Formula> value) {
 struct coordinate_of {
   int64_t stride;
   int64_t extent;
+  bool is_first;
 
-  DEVARRAY_FN int64_t operator()(int64_t flat) const { return (flat / stride) % extent; }
+  DEVARRAY_FN int64_t operator()(int64_t flat) const {
+    const int64_t line = stride == 1 ? flat : flat / stride;  // A division is slow.
+    return is_first ? line : line % extent;
+  }
 };
 
 /// One array for each axis, from flat indices that are in range.
@@ -56,7 +60,7 @@ std::vector<device_array<I>> unravelled(const region& flat, const dims& shape) {
   const dims strides = contiguous_layout(shape).strides;
   std::vector<device_array<I>> coordinates;
   for (int axis = 0; axis < shape.rank(); ++axis) {
-    const coordinate_of op{strides[axis], shape[axis]};
+    const coordinate_of op{strides[axis], shape[axis], axis == 0};
     coordinates.push_back(adopt<I>(evaluate(apply_lazily(op, lazy_input<I>(flat)))));
   }
   return coordinates;

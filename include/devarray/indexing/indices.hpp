@@ -161,9 +161,12 @@ struct index_into_range {
   }
 };
 
-/// Indices as contiguous int64 from 0 up to the extent. Waits, if it has to check them.
+/// The type that indices are wanted in. A gather or a scatter takes any, which saves a copy.
+enum class index_type : std::uint8_t { int64, any };
+
+/// Contiguous indices from 0 up to the extent. Waits, if it has to check them.
 template <class Formula>
-operand indices_in_range(lazy<Formula> value, const indexed_axis& into) {
+operand indices_in_range(lazy<Formula> value, const indexed_axis& into, index_type wanted) {
   using I = typename Formula::value_type;
   const dims shape = value.shape;
   auto given = lazy_record<I>(in_memory(std::move(value)));
@@ -171,8 +174,9 @@ operand indices_in_range(lazy<Formula> value, const indexed_axis& into) {
     const index_bounds<I> found = known_bounds<I>(*reading(given.operands[0]));
     into.check(found.highest);
     into.check(found.lowest);
-    if constexpr (sizeof(I) == sizeof(int64_t)) {
-      if (!integer_less(found.lowest, 0)) return in_order(std::move(given));
+    if (!integer_less(found.lowest, 0) &&
+        (sizeof(I) == sizeof(int64_t) || wanted == index_type::any)) {
+      return in_order(std::move(given));
     }
   }
   return in_memory(apply_lazily(index_into_range{into.extent, into.mode}, std::move(given)));
@@ -180,12 +184,13 @@ operand indices_in_range(lazy<Formula> value, const indexed_axis& into) {
 
 /// The same for a function's argument, which may also be one integer.
 template <class Indices>
-operand given_indices(const Indices& indices, const indexed_axis& into) {
+operand given_indices(const Indices& indices, const indexed_axis& into,
+                      index_type wanted = index_type::int64) {
   if constexpr (std::integral<Indices>) {
     if (into.must_check()) into.check(indices);
     return in_memory(to_lazy(index_into_range{into.extent, into.mode}(indices)));
   } else if constexpr (require_index_arrays<Indices>()) {
-    return indices_in_range(to_lazy(indices), into);
+    return indices_in_range(to_lazy(indices), into, wanted);
   } else {
     return {};
   }

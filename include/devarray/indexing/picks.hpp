@@ -6,6 +6,8 @@
 #include <devarray/indexing/coordinates.hpp>
 #include <devarray/scalar/ops/comparison.hpp>
 
+#include <algorithm>
+
 namespace devarray::detail {
 
 /// The axes from `first` up to `last`, taken as one.
@@ -28,21 +30,26 @@ struct picked_axes {
 /// Elements picked by index. The result has the axes of the indices in place of the picked ones.
 struct index_picks {
   picked_axes axes;
-  operand indices;  // Contiguous int64, in range.
+  operand indices;  // Contiguous integers of any size, in range.
   bool are_distinct = false;
 
-  dims shape(const region& array) const { return axes.replaced(array.shape(), indices->shape()); }
+  dims shape(const dims& array) const { return axes.replaced(array, indices->shape()); }
 
   template <class T>
   region gather(const region& array) const {
-    region values = allocate_region(shape(array), sizeof(T));
-    if (require_kernels<T>() && values.buffer) {
-      const reading places(indices);
-      backend::gather_picks(walk(array, *places, contiguous_layout(grouped(array))),
-                            reinterpret_cast<const words_of<T>*>(array.order_read()),
-                            reinterpret_cast<words_of<T>*>(values.order_write()));
-    }
+    region values = allocate_region(shape(array.shape()), sizeof(T));
+    gather_into<T>(array, values);
     return values;
+  }
+
+  /// `values` are contiguous, and as many as are picked.
+  template <class T>
+  void gather_into(const region& array, const region& values) const {
+    if (!require_kernels<T>() || !values.buffer) return;
+    const reading places(indices);
+    backend::gather_picks(walk(array, *places),
+                          reinterpret_cast<const words_of<T>*>(array.order_read()),
+                          reinterpret_cast<words_of<T>*>(values.order_write()));
   }
 
   /// `array(picks) = x`.
@@ -77,14 +84,12 @@ struct index_picks {
     return groups;
   }
 
-  pick_walk walk(const region& array, const region& places, const layout& values) const {
-    const layout& of = array.elements;
-    return {{of, 0, axes.first},
-            {of, axes.first, axes.last},
-            {of, axes.last, of.rank()},
-            reinterpret_cast<const int64_t*>(places.order_read()),
-            values.shape[1],
-            {values.strides[0], values.strides[1], values.strides[2]}};
+  pick_walk walk(const region& array, const region& places) const {
+    return {array.elements,
+            axes.first,
+            axes.last,
+            {places.order_read(), places.itemsize},
+            places.elements.size()};
   }
 
   template <class T>
@@ -99,7 +104,7 @@ struct index_picks {
 
   template <class T, class Write>
   void write_picks(const region& array, operand values, const Write& write) const {
-    const dims wanted = shape(array);
+    const dims wanted = shape(array.shape());
     dims given = values->shape();
     drop_leading_ones({&values, 1}, given, wanted.rank());
     if (!broadcasts_to(given, wanted)) {
@@ -116,7 +121,9 @@ struct index_picks {
     const auto rows = view_of<const T>(source.with(broadcast_layout(source.elements, wanted)))
                           .reshape(grouped(array));
     const region& from = access::region_of(rows);
-    write(walk(array, *places, from.elements), array.order_write(), from.order_read());
+    pick_walk pairs = walk(array, *places);
+    std::copy_n(from.elements.strides.begin(), 3, pairs.value_strides);
+    write(pairs, array.order_write(), from.order_read());
   }
 };
 

@@ -43,47 +43,64 @@ struct read_only_picks {
 template <class T, class Picks>
 class pending_gather final : public deferred_read {
  public:
-  static std::shared_ptr<pending_gather> make(const region& array, Picks picks) {
-    const auto made = std::make_shared<pending_gather>(std::move(picks));
-    const std::shared_ptr<deferred_read> erased = made;
-    const std::scoped_lock lock(made->guard_);
-    made->source_ = operand_record::make(array, array.elements, &erased);
-    return made;
+  /// A record of the array, which owns the gather.
+  static operand make(const region& array, Picks&& picks) {
+    std::unique_ptr<deferred_read> made = std::make_unique<pending_gather>(std::move(picks));
+    return operand_record::make(array, array.elements, &made);
   }
 
-  explicit pending_gather(Picks picks) : picks_(std::move(picks)) {}
+  static pending_gather& of(const operand& source) {
+    return static_cast<pending_gather&>(*source->deferred());
+  }
 
-  void finish() override {
+  explicit pending_gather(Picks&& picks) : picks_(std::move(picks)) {}
+
+  void finish(const operand& source) override {
     const std::scoped_lock lock(guard_);
     if (is_over_) return;
-    const recording_pause if_named_before(source_->is_outside_recording());
-    values_ = picks_.template gather<T>(*reading(source_));
+    const recording_pause if_named_before(source->is_outside_recording());
+    values_ = picks_.template gather<T>(*reading(source));
     is_over_ = true;
   }
 
-  region take_values() {
-    finish();
+  region take_values(const operand& source) {
+    finish(source);
     return std::move(values_);
   }
 
-  /// Calls `write(picks, array)` in place of gathering. False if the array has gone.
+  /// Gathers into the buffer of an array that is to be rebound to the values, if none could tell.
+  bool finish_into(const operand& source, region& owner) {
+    const std::scoped_lock lock(guard_);
+    if (is_over_) return false;
+    const dims shape = picks_.shape(source->shape());
+    if (!can_reuse(owner, shape, {})) return false;
+    picks_.template gather_into<T>(*reading(source), owner);
+    if (owner.shape() != shape) owner.elements = contiguous_layout(shape);
+    is_over_ = true;
+    return true;
+  }
+
+  /// Ends `source`, and calls `write(picks, array)` in place of gathering. False if the array has
+  /// gone.
   template <class Write>
-  bool write_instead(const Write& write) {
-    const region array = source_->origin();
-    if (!array.buffer && source_->buffer() != nullptr) return false;
-    {
-      const std::scoped_lock lock(guard_);
-      is_over_ = true;
-    }
-    source_ = nullptr;
-    write(picks_, array);
+  static bool write_instead(operand& source, const Write& write) {
+    const region array = source->origin();
+    if (!array.buffer && source->buffer() != nullptr) return false;
+    Picks picks = of(source).give_up();
+    source = nullptr;
+    write(picks, array);
     return true;
   }
 
  private:
+  Picks give_up() {
+    const std::scoped_lock lock(guard_);
+    is_over_ = true;
+    return std::move(picks_);
+  }
+
   spin_lock guard_;
   Picks picks_;
-  operand source_;
   region values_;
   bool is_over_ = false;
 };
@@ -166,11 +183,12 @@ class selection : public detail::array_base<selection<T, Picks>, T> {
   friend struct detail::access;
   friend detail::array_base<selection, T>;
 
+  using gather = detail::pending_gather<T, Picks>;
+
   selection(detail::access /*tag*/, device_array<T> values) : values_(std::move(values)) {}
 
-  selection(detail::access /*tag*/, const detail::region& source, Picks picks)
-      : pending_(detail::pending_gather<T, Picks>::make(source, std::move(picks))),
-        writes_through_(true) {}
+  selection(detail::access /*tag*/, const detail::region& source, Picks&& picks)
+      : pending_(gather::make(source, std::move(picks))), writes_through_(true) {}
 
   static constexpr bool can_be_pending = requires(Picks picks) { picks.axes; };
 
@@ -178,9 +196,7 @@ class selection : public detail::array_base<selection<T, Picks>, T> {
   bool write_through_subscript(const Write& write) {
     if constexpr (can_be_pending) {
       if (!std::exchange(writes_through_, false) || !pending_) return false;
-      const auto pending = std::exchange(pending_, nullptr);
-      if (pending->write_instead(write)) return true;
-      pending_ = pending;
+      if (gather::write_instead(pending_, write)) return true;
     } else {
       Picks read_only;
       write(read_only, {});
@@ -204,10 +220,10 @@ class selection : public detail::array_base<selection<T, Picks>, T> {
     if constexpr (can_be_pending) {
       const std::scoped_lock lock(guard_);
       if (pending_) {
-        detail::region gathered = pending_->take_values();
+        detail::region gathered = gather::of(pending_).take_values(pending_);
         const detail::recording_pause not_a_rebinding;
         values_ = detail::adopt<T>(std::move(gathered));
-        pending_.reset();
+        pending_ = nullptr;
       }
     }
     return values_;
@@ -218,12 +234,22 @@ class selection : public detail::array_base<selection<T, Picks>, T> {
     return values_;
   }
 
+  bool gather_into(detail::region& owner) {
+    if constexpr (requires(Picks picks) { picks.indices; }) {
+      if (pending_ && gather::of(pending_).finish_into(pending_, owner)) {
+        pending_ = nullptr;
+        return true;
+      }
+    }
+    return false;
+  }
+
   device_array<T> release() { return std::move(array()); }
 
   template <class X>
   void rebind(X&& value) {
     values_ = std::forward<X>(value);
-    pending_.reset();
+    pending_ = nullptr;
   }
 
   template <class Combine, class X>
@@ -252,7 +278,7 @@ class selection : public detail::array_base<selection<T, Picks>, T> {
 
   mutable detail::spin_lock guard_;  // Threads may share a selection for reading.
   mutable device_array<T> values_;
-  mutable std::shared_ptr<detail::pending_gather<T, Picks>> pending_;
+  mutable detail::operand pending_;  // Owns the gather that is yet to happen.
   bool writes_through_ = false;
 };
 

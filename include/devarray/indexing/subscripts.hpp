@@ -134,6 +134,7 @@ index_picks pick_by_indices(const subscript_plan& plan, Index&&... index) {
       [&](auto& each, auto /*is_mask*/) { shape = broadcast_indices(shape, each.shape); });
   if (product(shape) == 0) return {plan.axes, make_operand(allocate_region(shape, sizeof(I)))};
 
+  static constexpr bool is_alone = (int{array_like<Index>} + ...) == 1;
   operand flat;
   auto target = plan.targets.begin();
   for_each_index([&](auto& each, auto is_mask) {
@@ -141,9 +142,10 @@ index_picks pick_by_indices(const subscript_plan& plan, Index&&... index) {
     if constexpr (is_mask) {
       coordinate = std::move(each.operands[0]);
     } else {
-      coordinate = indices_in_range(std::move(each), *target);
+      coordinate = indices_in_range(std::move(each), *target,
+                                    is_alone ? index_type::any : index_type::int64);
     }
-    if constexpr ((int{array_like<Index>} + ...) > 1) {
+    if constexpr (!is_alone) {
       flat = with_coordinate<I>(std::move(flat), std::move(coordinate), target->extent);
     } else {
       flat = std::move(coordinate);
@@ -187,8 +189,19 @@ constexpr bool require_subscripts() {
 template <class Indices>
 index_picks picks_along_first(const region& array, Indices&& indices) {
   if (array.shape().empty()) fail<index_error>("too many indices: 1 for an array of shape ()");
+  if constexpr (is_owner<std::remove_cvref_t<Indices>>) {
+    // The usual case, in which small gathers spend much of their time, needs no expression.
+    const region& given = access::region_of(indices);
+    if (given.buffer) {
+      const auto [lowest, highest] = known_bounds<value_type_t<Indices>>(given);
+      if (!integer_less(lowest, 0) && integer_less(highest, array.shape()[0])) {
+        return {{0, 1}, make_operand(given)};
+      }
+    }
+  }
   return {{0, 1},
-          indices_in_range(to_indices(std::forward<Indices>(indices)), {"", array.shape()[0], 0})};
+          indices_in_range(to_indices(std::forward<Indices>(indices)), {"", array.shape()[0], 0},
+                           index_type::any)};
 }
 
 template <class Source, class Picks>
@@ -204,26 +217,23 @@ auto selected(const region& array, Picks picks) {
 
 template <>
 struct advanced_subscripts<true> {
+  /// `whole` holds the elements of a `Source`.
   template <class Source, class... Index>
-  static auto select(const Source& source, Index&&... index) {
+  static auto select_in(const region& whole, Index&&... index) {
     if constexpr (!require_subscripts<Index...>()) {
       return device_array<value_type_t<Source>>();
+    } else if constexpr (sizeof...(Index) == 1 && (index_array<Index> && ...)) {
+      return selected<Source>(whole, picks_along_first(whole, std::forward<Index>(index)...));
     } else {
-      const auto select_in = [&](const region& whole) {
-        if constexpr (sizeof...(Index) == 1 && (index_array<Index> && ...)) {
-          return selected<Source>(whole, picks_along_first(whole, std::forward<Index>(index)...));
-        } else {
-          const subscript_plan plan = plan_subscripts(whole.elements, index...);
-          return selected<Source>(whole.with(plan.arranged),
-                                  picks_for(plan, std::forward<Index>(index)...));
-        }
-      };
-      if constexpr (stored<Source>) {
-        return select_in(access::region_of(source));
-      } else {
-        return select_in(evaluate(to_whole_formula(source)));
-      }
+      const subscript_plan plan = plan_subscripts(whole.elements, index...);
+      return selected<Source>(whole.with(plan.arranged),
+                              picks_for(plan, std::forward<Index>(index)...));
     }
+  }
+
+  template <class Expression, class... Index>
+  static auto select(const Expression& source, Index&&... index) {
+    return select_in<Expression>(evaluate(to_whole_formula(source)), std::forward<Index>(index)...);
   }
 };
 

@@ -28,11 +28,13 @@ device_array<value_type_t<X>> gathered(const X& x, const index_picks& picks) {
 
 template <class Indices>
 index_picks pick_along(std::string_view operation, const dims& shape, const Indices& indices,
-                       optional_axis axis, index_mode mode = index_mode::raise) {
+                       optional_axis axis, index_mode mode = index_mode::raise,
+                       index_type wanted = index_type::any) {
   const picked_axes axes = axes_named(operation, shape, axis);
-  return {axes,
-          given_indices(indices, {operation, axes.extent(shape),
-                                  axis.axis ? std::optional(axes.first) : std::nullopt, mode})};
+  return {axes, given_indices(indices,
+                              {operation, axes.extent(shape),
+                               axis.axis ? std::optional(axes.first) : std::nullopt, mode},
+                              wanted)};
 }
 
 struct flat_index_along {
@@ -57,10 +59,11 @@ index_picks pick_in_lines(std::string_view operation, const dims& shape, const I
   const dims result = broadcast_indices(across.shape, indices.shape());
   const picked_axes all{0, shape.rank()};
   if (product(result) == 0) return {all, make_operand(allocate_region(result, sizeof(int64_t)))};
-  return {all,
-          in_memory(apply_lazily(
-              flat_index_along{across.strides[along]}, to_lazy(positions(across)),
-              lazy_record<index_t<Indices>>(pick_along(operation, shape, indices, axis).indices)))};
+  return {all, in_memory(apply_lazily(
+                   flat_index_along{across.strides[along]}, to_lazy(positions(across)),
+                   lazy_record<index_t<Indices>>(pick_along(operation, shape, indices, axis,
+                                                            index_mode::raise, index_type::int64)
+                                                     .indices)))};
 }
 
 /// Calls `write(region)` on what a function that changes `x` in place has to change.
@@ -96,7 +99,7 @@ void put_cyclically(const region& array, const Indices& indices, const Values& v
     if (values.size() == 0) return;
     const auto picks = pick_along("put", array.shape(), indices, _, mode);
     const auto given = contiguous<T>(values);
-    const dims shape = picks.shape(array);
+    const dims shape = picks.shape(array.shape());
     if (given.size() == product(shape))
       return picks.template assign<T>(array, given.reshape(shape));
     const auto cycle = dependent_t<expression<input<position>>, T>(flat_indices(shape));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <devarray/linalg/arguments.hpp>
+#include <devarray/linalg/small.hpp>
 #include <devarray/linalg/stack.hpp>
 #include <devarray/math/operands.hpp>
 #include <devarray/matmul/multiply.hpp>
@@ -49,6 +50,19 @@ struct lu_factors {
   }
 };
 
+/// `a` is one matrix, or has the `batch` of the right sides.
+template <class T>
+device_array<T> solve_by_library(const device_view<const T>& a, const device_view<const T>& sides,
+                                 const dims& batch) {
+  lu_factors<T> lu("solve", a);
+  device_array<T> x =
+      broadcast_to(matrix_transpose(sides), joined(batch, {sides.shape(-1), a.shape(-1)}));
+  lu.solve(x);
+  lu.stack.check("is singular", if_not_finite::give_nan);
+  if (sides.shape(-1) == 1) return std::move(x).reshape(joined(batch, {a.shape(-1), 1}));
+  return matrix_transpose(x).copy();
+}
+
 template <class T>
 device_array<T> solve_systems(device_view<const T> a, const device_view<const T>& b) {
   require_square("solve", a.shape());
@@ -56,21 +70,33 @@ device_array<T> solve_systems(device_view<const T> a, const device_view<const T>
   const auto sides = b.ndim() == 1 ? b(_, newaxis) : b;
   const int64_t n = a.shape(-1);
   if (product(batch_of(a.shape())) != 1) a = broadcast_to(a, joined(batch, {n, n}));
-  lu_factors<T> lu("solve", a);
-  device_array<T> x = broadcast_to(matrix_transpose(sides), joined(batch, {sides.shape(-1), n}));
-  lu.solve(x);
-  lu.stack.check("is singular", if_not_finite::give_nan);
+  const dims shape = joined(batch, {n, sides.shape(-1)});
+  device_array<T> x = small_or_general<T>(
+      shape, product(batch_of(a.shape())) == product(batch) && has_small_matrices(shape),
+      [&](auto* out) {
+        const auto right = as_one_batch(broadcast_to(sides, shape));
+        return backend::small_matrices<T>::solve(strided_matrices_of(as_one_batch(a)),
+                                                 strided_matrices_of(right), out);
+      },
+      [&] { return solve_by_library(a, sides, batch); });
   if (b.ndim() == 1) return std::move(x).reshape(joined(batch, n));
-  return matrix_transpose(x).copy();
+  return x;
 }
 
 template <class T>
 device_array<T> invert_matrices(std::string_view operation, const device_view<const T>& a) {
   require_square(operation, a.shape());
-  lu_factors<T> lu(operation, a);
-  device_array<T> inverse = lu.inverse();
-  lu.stack.check("is singular", if_not_finite::give_nan);
-  return inverse;
+  return small_or_general<T>(
+      a.shape(), has_small_matrices(a.shape()),
+      [&](auto* out) {
+        return backend::small_matrices<T>::invert(strided_matrices_of(as_one_batch(a)), out);
+      },
+      [&] {
+        lu_factors<T> lu(operation, a);
+        device_array<T> inverse = lu.inverse();
+        lu.stack.check("is singular", if_not_finite::give_nan);
+        return inverse;
+      });
 }
 
 /// Multiplies the pivots with the exponent kept apart, so that nothing overflows midway.
@@ -116,9 +142,8 @@ struct multiply_pivots {
 };
 
 template <class T>
-device_array<T> determinants(std::string_view operation, const device_view<const T>& a,
-                             device_array<real_t<T>>* logarithms = nullptr) {
-  require_square(operation, a.shape());
+device_array<T> determinants_by_library(std::string_view operation, const device_view<const T>& a,
+                                        device_array<real_t<T>>* logarithms) {
   // Rows or columns of very different sizes would overflow or underflow in the elimination.
   matrix_stack<T> stack(operation, a);
   const device_array<int> rows = scale_exponents(stack.transposes(), -2);
@@ -126,11 +151,26 @@ device_array<T> determinants(std::string_view operation, const device_view<const
   stack.scale_down(rows, columns);
   lu_factors<T> lu(std::move(stack));
   device_array<T> results = lu.stack.allocate({});
-  if (logarithms != nullptr) *logarithms = lu.stack.template allocate<real_t<T>>({});
   each_index(results.size(), multiply_pivots<T>{lu.stack.matrices(), lu.pivots.data(), rows.data(),
                                                 columns.data(), lu.stack.verdicts(), results.data(),
                                                 logarithms ? logarithms->data() : nullptr});
   return results;
+}
+
+/// With `logarithms`, it gives the signs.
+template <class T>
+device_array<T> determinants(std::string_view operation, const device_view<const T>& a,
+                             device_array<real_t<T>>* logarithms = nullptr) {
+  require_square(operation, a.shape());
+  const dims batch = batch_of(a.shape());
+  if (logarithms != nullptr) *logarithms = empty<real_t<T>>(batch);
+  return small_or_general<T>(
+      batch, has_small_matrices(a.shape()),
+      [&](auto* out) {
+        return backend::small_matrices<T>::determinants(strided_matrices_of(as_one_batch(a)), out,
+                                                        logarithms ? logarithms->data() : nullptr);
+      },
+      [&] { return determinants_by_library(operation, a, logarithms); });
 }
 
 /// By repeated squaring, for a positive exponent.

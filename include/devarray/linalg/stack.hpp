@@ -134,6 +134,7 @@ class matrix_stack {
         transposes_(matrix_transpose(checked(operation, x))),
         not_finite_(zeros<int64_t>(count())),
         status_(zeros<int>(count())) {
+    backend::require_lapack<T>();
     each_element(matrices(), screen_elements<T>{matrices(), read, not_finite_.data()});
   }
 

@@ -3,6 +3,7 @@
 
 #include <devarray/linalg/arguments.hpp>
 #include <devarray/linalg/results.hpp>
+#include <devarray/linalg/small.hpp>
 #include <devarray/linalg/stack.hpp>
 
 #include <algorithm>
@@ -10,14 +11,25 @@
 namespace devarray::detail {
 
 template <class T>
-device_array<T> cholesky_factors(const device_view<const T>& a, bool upper) {
-  require_square("cholesky", a.shape());
+device_array<T> cholesky_by_library(const device_view<const T>& a, bool upper) {
   // U is the transpose of the lower factor of aᵀ.
   matrix_stack<T> stack("cholesky", upper ? matrix_transpose(a) : a, triangle::lower);
   if (!stack.is_empty()) backend::lapack<T>::cholesky(stack.matrices(), stack.status());
   stack.finish(stack.matrices(), triangle::lower);
   stack.check("is not positive definite");
   return upper ? std::move(stack.transposes()) : matrix_transpose(stack.transposes()).copy();
+}
+
+template <class T>
+device_array<T> cholesky_factors(const device_view<const T>& a, bool upper) {
+  require_square("cholesky", a.shape());
+  return small_or_general<T>(
+      a.shape(), has_small_matrices(a.shape()),
+      [&](auto* out) {
+        return backend::small_matrices<T>::cholesky(strided_matrices_of(as_one_batch(a)), upper,
+                                                    out);
+      },
+      [&] { return cholesky_by_library(a, upper); });
 }
 
 /// Forms one column of one Q. No library does this for a batch.

@@ -1,4 +1,4 @@
-// The one matrix product that the others are built on: BLAS, or for integers a fused sum.
+// The one matrix product that the others are built on: on BLAS, or for integers our own loops.
 #pragma once
 
 #include <devarray/array/creation.hpp>
@@ -47,10 +47,22 @@ device_view<const T> whole_batch(const device_view<const T>& x, const dims& batc
   return contiguous<T>(broadcast_to(x, joined(batch, {x.shape(-2), x.shape(-1)})));
 }
 
-/// BLAS has no integers, so their products are one reduction over (batch, m, k, n).
+/// BLAS has no integers. Where the back end has no loop for them, their product is one reduction
+/// over (batch, m, k, n).
 template <class T>
 device_array<T> multiply_exactly(const gemm_plan& plan, const device_view<const T>& a,
                                  const device_view<const T>& b) {
+  if constexpr (backend::multiplies_integers) {
+    if (backend::takes_integers(plan)) {
+      using bits =
+          std::conditional_t<std::same_as<T, bool>, T, type_of<kind::unsigned_integer, sizeof(T)>>;
+      region c = allocate_region(joined(plan.batch, {plan.m(), plan.n()}), sizeof(T));
+      backend::multiply_integers(plan, reinterpret_cast<const bits*>(read_pointer(a)),
+                                 reinterpret_cast<const bits*>(read_pointer(b)),
+                                 reinterpret_cast<bits*>(c.order_write()));
+      return adopt<T>(std::move(c));
+    }
+  }
   const dims shape = joined(plan.batch, {plan.m(), plan.k(), plan.n()});
   const dims in_a = joined(plan.a.batch_strides, {plan.a.row_stride, plan.a.column_stride, 0});
   const dims in_b = joined(plan.b.batch_strides, {0, plan.b.row_stride, plan.b.column_stride});
@@ -83,9 +95,10 @@ device_array<T> multiply_stacks(device_view<const T> a, device_view<const T> b, 
   if constexpr (std::integral<T>) {
     return multiply_exactly(plan, a, b);
   } else {
-    device_array<T> c = empty<T>(joined(plan.batch, {plan.m(), plan.n()}));
-    backend::gemm(plan, read_pointer(a), read_pointer(b), c.data());
-    return c;
+    backend::require_blas<T>();
+    region c = allocate_region(joined(plan.batch, {plan.m(), plan.n()}), sizeof(T));
+    backend::gemm(plan, read_pointer(a), read_pointer(b), reinterpret_cast<T*>(c.order_write()));
+    return adopt<T>(std::move(c));
   }
 }
 

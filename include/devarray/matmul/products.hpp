@@ -3,11 +3,11 @@
 
 #include <devarray/array/creation.hpp>
 #include <devarray/array/elementwise.hpp>
-#include <devarray/kernel/for_each.hpp>
 #include <devarray/math/operands.hpp>
 #include <devarray/matmul/dot.hpp>
 #include <devarray/matmul/multiply.hpp>
 #include <devarray/matmul/product_plan.hpp>
+#include <devarray/plan/picks.hpp>
 #include <devarray/reduce/reducers.hpp>
 #include <devarray/scalar/exact.hpp>
 #include <devarray/shape/dimensions.hpp>
@@ -83,14 +83,37 @@ struct cross_op {
   }
 };
 
+/// Vectors of three elements along the last axis, as if there were one at each index of `shape`.
 template <class T>
-struct cross_rows {
-  DEVARRAY_FN void operator()(int64_t row, span<const T, 2> a, span<const T, 2> b, T* results) const {
-    const T u[]{a(row, 0), a(row, 1), a(row, 2)};
-    const T v[]{b(row, 0), b(row, 1), b(row, 2)};
-    results[3 * row] = cross_op<T>{}(u[1], v[2], u[2], v[1]);
-    results[(3 * row) + 1] = cross_op<T>{}(u[2], v[0], u[0], v[2]);
-    results[(3 * row) + 2] = cross_op<T>{}(u[0], v[1], u[1], v[0]);
+struct vectors_in {
+  const T* first;
+  axis_group others;
+  int64_t step;
+
+  vectors_in(const device_view<const T>& x, const dims& shape)
+      : first(read_pointer(x)),
+        others(broadcast_layout(layout_of(x), shape), 0, shape.rank() - 1),
+        step(layout_of(x).strides.back()) {}
+};
+
+/// All three components at once, so that each vector is read only once.
+template <class T>
+struct cross_vectors_op {
+  static constexpr int cost = 12;
+
+  struct vector {
+    T x, y, z;
+  };
+
+  vectors_in<T> a;
+  vectors_in<T> b;
+
+  DEVARRAY_FN vector operator()(int64_t index) const {
+    const T* const u = a.first + a.others.offset(index);
+    const T* const v = b.first + b.others.offset(index);
+    return {cross_op<T>{}(u[a.step], v[2 * b.step], u[2 * a.step], v[b.step]),
+            cross_op<T>{}(u[2 * a.step], v[0], u[0], v[2 * b.step]),
+            cross_op<T>{}(u[0], v[b.step], u[a.step], v[0])};
   }
 };
 
@@ -119,11 +142,12 @@ device_array<T> cross_products(const device_view<const T>& a, const device_view<
   }
   const dims shape = broadcast(u.shape(), v.shape());
   const int axis = normalize_axis("cross", axes[2], shape.rank());
-  const dims rows{checked_size(shape) / 3, 3};
-  auto result = empty<T>(rows);
-  for_each(rows[0], cross_rows<T>{}, broadcast_to(u, shape).reshape(rows), broadcast_to(v, shape).reshape(rows), result);
-  if (axis == shape.rank() - 1) return std::move(result).reshape(shape);
-  return moveaxis(result.reshape(shape), -1, axis).copy();
+  const cross_vectors_op<T> op{{u, shape}, {v, shape}};
+  region vectors = evaluate(to_lazy(fuse(op, flat_indices({checked_size(shape) / 3}))));
+  device_array<T> result =
+      adopt<T>({std::move(vectors.buffer), sizeof(T), contiguous_layout(shape)});
+  if (axis == shape.rank() - 1) return result;
+  return moveaxis(result, -1, axis).copy();
 }
 
 }  // namespace devarray::detail

@@ -1,10 +1,10 @@
 // Linear interpolation in a table.
 #pragma once
 
+#include <devarray/backend/search.hpp>
 #include <devarray/math/operands.hpp>
 #include <devarray/numerics/table_order.hpp>
 #include <devarray/scalar/exact.hpp>
-#include <devarray/scalar/search.hpp>
 
 #include <cmath>
 #include <limits>
@@ -35,10 +35,9 @@ DEVARRAY_FN double on_line(X x, Coordinate x0, Coordinate x1, double y0, double 
   return is_nan(from_right) && y0 == y1 ? y0 : from_right;
 }
 
+/// The value at a coordinate, given how many of the points are not after it.
 template <class T, class Coordinate>
 struct interp_op {
-  static constexpr int cost = search_op<Coordinate>::cost;
-
   const Coordinate* xs;
   const T* ys;
   int64_t count;
@@ -46,11 +45,11 @@ struct interp_op {
   std::optional<T> right;
 
   template <class Value>
-  DEVARRAY_FN T operator()(Value value) const {
+  DEVARRAY_FN T operator()(Value value, int64_t place) const {
     static_assert(!complex_number<Value>, "interp takes real coordinates: use da::real");
     const auto x = convert<coordinate_t<Value>>(value);
     if (is_nan(x)) return convert<T>(x);
-    const int64_t i = search_op<Coordinate>{xs, count, true}(x)-1;
+    const int64_t i = place - 1;
     if (i < 0 && is_nan(xs[0])) return convert<T>(xs[0]);
     if (i < 0) return left ? *left : ys[0];
     if (!less_by_value(xs[i], x)) return ys[i];
@@ -106,9 +105,10 @@ auto interpolated(const X& x, const Xp& xp, const Fp& fp, std::optional<interp_t
   using coordinate = coordinate_t<value_type_t<Xp>>;
   const auto xs = contiguous<coordinate>(xp);
   const auto ys = contiguous<T>(fp);
-  return fuse(interp_op<T, coordinate>{read_pointer(xs), read_pointer(ys), xs.size(), left, right},
-              array_or_scalar(x))
-      .eval();
+  const after_search_op<coordinate, interp_op<T, coordinate>> op{
+      {read_pointer(xs), xs.size(), true},
+      {read_pointer(xs), read_pointer(ys), xs.size(), left, right}};
+  return fuse(op, array_or_scalar(x)).eval();
 }
 
 template <class X, array_like Xp, array_like Fp>

@@ -31,9 +31,21 @@ struct column_major {
   }
 };
 
-}  // namespace devarray::detail
+/// Matrices with any strides, for reading on the host.
+template <class T>
+struct strided_matrices {
+  const T* data;
+  int64_t count;
+  int rows;
+  int columns;
+  int64_t matrix_stride;
+  int64_t row_stride;
+  int64_t column_stride;
 
-namespace devarray::detail {
+  const T& operator()(int64_t i, int row, int column) const {
+    return data[(i * matrix_stride) + (row * row_stride) + (column * column_stride)];
+  }
+};
 
 /// The one of a library's four versions of something that serves `T`.
 template <class T, class S, class D, class C, class Z>

@@ -49,15 +49,41 @@ struct axis_group {
   }
 };
 
+/// Contiguous integers of 1, 2, 4 or 8 bytes, none of them negative.
+struct index_list {
+  const std::byte* first;
+  int64_t itemsize;
+
+  template <class Index>
+  DEVARRAY_FN const Index* as() const {
+    return reinterpret_cast<const Index*>(first);
+  }
+
+  DEVARRAY_FN int64_t operator[](int64_t i) const {
+    if (itemsize == 8) return as<int64_t>()[i];
+    if (itemsize == 4) return as<std::uint32_t>()[i];
+    return itemsize == 2 ? as<std::uint16_t>()[i] : as<std::uint8_t>()[i];
+  }
+};
+
 /// Pairs element (o, `indices[p]`, i) of an array with element (o, p, i) of the values that are
 /// gathered from it or scattered into it. No size is zero, and every index is in range.
 struct pick_walk {
   axis_group outer;
   axis_group picked;
   axis_group inner;
-  const int64_t* indices;
+  index_list indices;
   int64_t count;
   int64_t value_strides[3];
+
+  /// Picks along the axes from `first` up to `last`, for contiguous values.
+  pick_walk(const layout& of, int first, int last, index_list picks, int64_t pick_count)
+      : outer(of, 0, first),
+        picked(of, first, last),
+        inner(of, last, of.rank()),
+        indices(picks),
+        count(pick_count),
+        value_strides{count * inner.size, inner.size, 1} {}
 };
 
 /// What a scatter may assume of indices that occur more than once.

@@ -96,10 +96,8 @@ template <class Elements, class Members>
 device_array<bool> isin(const Elements& elements, const Members& members,
                         isin_options options = {}) {
   if constexpr (array_like<Members>) {
-    const auto sorted = devarray::sort(members, _);
-    const detail::is_member_op<value_type_t<Members>> is_member{{sorted.data(), sorted.size()},
-                                                                options.invert};
-    return detail::fuse(is_member, detail::array_or_scalar(elements));
+    return detail::are_members(detail::array_or_scalar(elements), devarray::sort(members, _),
+                               options.invert);
   } else {
     const auto member = detail::array_or_scalar(members);
     return isin(elements, full<std::remove_const_t<decltype(member)>>({}, member), options);

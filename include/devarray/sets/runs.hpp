@@ -2,26 +2,24 @@
 #pragma once
 
 #include <devarray/array/operators.hpp>
+#include <devarray/backend/for_each.hpp>
+#include <devarray/backend/search.hpp>
 #include <devarray/indexing/functions.hpp>
 #include <devarray/indexing/take.hpp>
 #include <devarray/scalar/exact.hpp>
-#include <devarray/scalar/search.hpp>
 #include <devarray/scan/functions.hpp>
 
+#include <algorithm>
 #include <concepts>
 
 namespace devarray::detail {
 
 template <class T>
 struct begins_run_op {
-  const T* sorted;
   bool equal_nan;
 
-  DEVARRAY_FN bool operator()(int64_t index) const {
-    if (index == 0) return true;
-    const compute_t<T> before = sorted[index - 1];
-    const compute_t<T> value = sorted[index];
-    return before != value && !(equal_nan && is_nan(before));
+  DEVARRAY_FN bool operator()(compute_t<T> before, compute_t<T> value) const {
+    return (before != value) & !(equal_nan & is_nan(before));
   }
 };
 
@@ -46,19 +44,24 @@ class equal_runs {
   using index = index_t<T>;
 
  public:
-  equal_runs(const device_array<T>& sorted, bool equal_nan)
-      : begins_(fuse(begins_run_op<T>{sorted.data(), equal_nan}, flat_indices(sorted.shape()))),
-        starts_(flatnonzero(begins_)) {}
+  equal_runs(const device_array<T>& sorted, bool equal_nan) : begins_(empty<bool>(sorted.shape())) {
+    if (sorted.size() == 0) return;
+    begins_(slice(1)) = true;
+    begins_(slice(1, _)) =
+        fuse(begins_run_op<T>{equal_nan}, sorted(slice(_, -1)), sorted(slice(1, _)));
+  }
 
   /// The first element of each run, from an array as long as the sorted one.
   template <class U>
   device_array<U> firsts(const device_array<U>& of) const {
-    return gathered(of, distinct_picks(starts_));
+    return adopt<U>(picks_by_mask({0, 1}, begins_).template gather<U>(access::region_of(of)));
   }
 
   device_array<index> lengths() const {
     using op = dependent_t<run_length_op, T>;
-    return fuse(op{starts_.data(), starts_.size(), begins_.size()}, flat_indices(starts_.shape()));
+    const device_array<index> starts = flatnonzero(begins_);
+    return fuse(op{read_pointer(starts), starts.size(), begins_.size()},
+                flat_indices(starts.shape()));
   }
 
   /// The run of each element of the array that `order` sorted.
@@ -70,7 +73,6 @@ class equal_runs {
 
  private:
   device_array<dependent_t<bool, T>> begins_;
-  device_array<index> starts_;
 };
 
 /// A type for values that are both `A`s and `B`s. NumPy promotes int64 with uint64 to `double`.
@@ -80,18 +82,39 @@ using shared_values_t =
                        int64_t, promote_t<A, B>>;
 
 template <class Element>
-struct is_member_op {
-  static constexpr int cost = search_op<Element>::cost;
-  search_op<Element> search;
-  bool invert;
+struct enter_member {
+  const Element* sorted;
+  bool* table;
+  std::uint64_t table_size;
 
-  template <class Value>
-  DEVARRAY_FN bool operator()(Value value) const {
-    const int64_t place = search(value);
-    const bool found =
-        place < search.size && !is_nan(value) && !precedes(value, search.sorted[place]);
-    return found != invert;
+  DEVARRAY_FN void operator()(int64_t i) const {
+    const std::uint64_t index = distance_above(sorted[i], sorted[0]);
+    if (index < table_size && (i == 0 || sorted[i] != sorted[i - 1])) table[index] = true;
   }
 };
+
+/// Whether each of `values`, an array or a scalar, is among sorted members. Many integers are
+/// looked up in a table, whose size follows theirs, since the members' range would cost a wait.
+template <class Values, class T>
+device_array<bool> are_members(const Values& values, const device_array<T>& sorted, bool invert) {
+  is_member_op<T> is_member{{read_pointer(sorted), sorted.size()}, invert};
+  device_array<bool> table;
+  if constexpr (array_like<Values>) {
+    if constexpr (tabulable<T, value_type_t<Values>>) {
+      if (values.size() >= 4096 && sorted.size() > 0) {
+        constexpr int64_t largest = sizeof(T) <= 2 ? (1 << 16) + 1 : 1 << 26;
+        table = zeros<bool>({std::min(2 * (values.size() + sorted.size()), largest)});
+        is_member.table = read_pointer(table);
+        is_member.table_size = static_cast<std::uint64_t>(table.size());
+        backend::for_each<int64_t>(
+            {sorted.size()},
+            enter_member<T>{read_pointer(sorted), write_pointer(device_view(table)),
+                            is_member.table_size});
+        count_launch();
+      }
+    }
+  }
+  return fuse(is_member, values);
+}
 
 }  // namespace devarray::detail

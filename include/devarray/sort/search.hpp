@@ -1,9 +1,9 @@
 // Searching a sorted array for many values.
 #pragma once
 
+#include <devarray/backend/search.hpp>
 #include <devarray/math/operands.hpp>
 #include <devarray/reduce/extremes.hpp>
-#include <devarray/scalar/search.hpp>
 
 namespace devarray::detail {
 

@@ -136,13 +136,34 @@ struct bin_finder {
 
   DEVARRAY_FN T read(int64_t index) const { return values[index]; }
 
-  DEVARRAY_FN int64_t bin_of(T x) const {
-    if (precedes(x, edges[0]) || precedes(edges[bins], x) || is_nan(x)) return -1;
+  DEVARRAY_FN bool is_searched() const { return !floating<common> || !(bins_per_unit > 0); }
+  DEVARRAY_FN search_op<Edge> search() const { return {edges + 1, bins - 1, true}; }
+
+  DEVARRAY_FN bool has_bin(T x) const {
     if constexpr (long_integer<T>) {
-      if (less_by_value(x, range.least) || less_by_value(range.greatest, x)) return -1;
+      if (less_by_value(x, range.least) || less_by_value(range.greatest, x)) return false;
     }
+    return !precedes(x, edges[0]) && !precedes(edges[bins], x) && !is_nan(x);
+  }
+
+  /// A bin for any value, which with equal bins is nearly always its own.
+  int guess(T x) const {
+    using real = mean_t<common>;
+    const real place = (convert<real>(x) - convert<real>(edges[0])) * bins_per_unit;
+    const auto last = static_cast<real>(ops::minimum{}(bins - 1, int64_t{1} << 24));
+    const real above_zero = place > 0 ? place : 0;
+    return static_cast<int>(above_zero < last ? above_zero : last);
+  }
+
+  bool is_in(T x, int bin) const {
+    return less_by_value(x, edges[bin + 1]) && !less_by_value(x, edges[bin]) &&
+           (!long_integer<T> || has_bin(x));
+  }
+
+  DEVARRAY_FN int64_t bin_of(T x) const {
+    if (!has_bin(x)) return -1;
     if constexpr (floating<common>) {
-      if (bins_per_unit > 0) {
+      if (!is_searched()) {
         // Rounding can put the estimate on the wrong side of an edge, so the edges decide.
         const common offset = convert<common>(x) - convert<common>(edges[0]);
         auto bin = ops::minimum{}(static_cast<int64_t>(offset * bins_per_unit), bins - 1);
@@ -151,7 +172,7 @@ struct bin_finder {
         return bin;
       }
     }
-    return search_op<Edge>{edges + 1, bins - 1, true}(x);
+    return search()(x);
   }
 };
 

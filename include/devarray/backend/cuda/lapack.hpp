@@ -25,7 +25,7 @@ struct gather_jacobi_vectors {
 };
 
 template <class T>
-struct lapack {
+struct lapack_calls {
   using stack = column_major<T>;
   using real = real_t<T>;
 
@@ -168,6 +168,8 @@ struct lapack {
                                        a.matrix(i), n, cuda_type<complex<real>>(), values + (i * n),
                                        type, nullptr, n, type, vectors.matrix(i), n);
                    });
+#elif defined(DEVARRAY_PRECOMPILED)
+    fail<device_error>("eig and eigvals need the cuSOLVER of CUDA 12.6.2 or newer");
 #else
     static_assert(never<T>, "eig and eigvals need the cuSOLVER of CUDA 12.6.2 or newer");
 #endif

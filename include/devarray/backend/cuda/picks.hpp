@@ -18,7 +18,7 @@ struct last_picks {
   using slot = unsigned long long;
 
   slot* slots;
-  const int64_t* indices;
+  index_list indices;
   int bits;
   bool is_direct;  // Whether every index has a slot of its own.
 

@@ -1,6 +1,7 @@
 // Histograms on the host: each part of the samples fills a table of its own.
 #pragma once
 
+#include <devarray/backend/host/search.hpp>
 #include <devarray/device/counters.hpp>
 #include <devarray/device/threads.hpp>
 
@@ -9,11 +10,49 @@
 
 namespace devarray::detail::backend {
 
+template <class Samples>
+concept between_edges = requires(Samples samples) { samples.search(); };
+
 template <class Samples, class Weight, class Total>
 [[gnu::flatten]] void add_range_to_bins(const Samples samples, const Weight weight_of,
                                         int64_t first, int64_t last, Total* totals) {
   for (int64_t i = first; i < last; ++i) {
     if (const int64_t bin = samples.bin_of(samples.read(i)); bin >= 0) totals[bin] += weight_of(i);
+  }
+}
+
+struct guess_bins_loop {
+  template <class Samples>
+  static void run(const Samples* samples, int64_t first, int count, int* bins) {
+    const Samples local = *samples;  // Stores cannot change a local.
+    DEVARRAY_INDEPENDENT_ITERATIONS
+    for (int i = 0; i < count; ++i) bins[i] = local.guess(local.values[first + i]);
+  }
+};
+
+template <between_edges Samples, class Weight, class Total>
+void add_range_to_bins(const Samples samples, const Weight weight_of, int64_t first, int64_t last,
+                       Total* totals) {
+  for (; first < last; first += math_tile) {
+    const auto count = static_cast<int>(std::min(math_tile, last - first));
+    const auto* const values = samples.values + first;
+    if (samples.is_searched()) {
+      int64_t bins[math_tile];
+      search_tile(samples.search(), count, bins, values);
+      for (int i = 0; i < count; ++i) {
+        if (samples.has_bin(values[i])) totals[bins[i]] += weight_of(first + i);
+      }
+      continue;
+    }
+    int guesses[math_tile];
+    run_vectorised<guess_bins_loop>(&samples, first, count, +guesses);
+    for (int i = 0; i < count; ++i) {
+      if (samples.is_in(values[i], guesses[i])) [[likely]] {
+        totals[guesses[i]] += weight_of(first + i);
+      } else if (const int64_t bin = samples.bin_of(values[i]); bin >= 0) {
+        totals[bin] += weight_of(first + i);
+      }
+    }
   }
 }
 

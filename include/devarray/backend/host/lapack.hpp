@@ -1,53 +1,50 @@
 // Factorisations on LAPACKE.
 #pragma once
 
-#include <devarray/backend/host/small_matrices.hpp>
+#include <devarray/backend/host/blas_threads.hpp>
+#include <devarray/backend/host/lapacke.hpp>
+#include <devarray/backend/host/panels.hpp>
 #include <devarray/device/counters.hpp>
-#include <devarray/plan/blas_types.hpp>
 
 #include <algorithm>
 #include <limits>
 #include <memory>
 #include <new>
 
-// Some releases include C's <complex.h>, whose macros would reach the user's code.
-#pragma push_macro("I")
-#pragma push_macro("complex")
-#include <lapacke.h>
-#pragma pop_macro("complex")
-#pragma pop_macro("I")
-
 namespace devarray::detail::backend {
 
 template <class T>
-struct lapack {
+struct lapack_calls {
   using stack = column_major<T>;
   using real = real_t<T>;
 
   static void lu(const stack& a, int* pivots, int* status) {
     const int n = blas_size(a.rows);
-    each_matrix(a, status, [&](int64_t i) {
-      return version_for<T>(LAPACKE_sgetrf_work, LAPACKE_dgetrf_work, LAPACKE_cgetrf_work,
-                            LAPACKE_zgetrf_work)(order, n, n, at(a, i), n, pivots + (i * n));
-    });
+    each_matrix(
+        a, status, [&](int64_t i) { return factor_lu(a.matrix(i), n, pivots + (i * n)); },
+        is_factored_in_panels(n));
   }
 
   static void lu_solve(const stack& a, const int* pivots, const stack& b) {
     const int n = blas_size(a.rows);
-    const int sides = blas_size(b.columns);
-    each_matrix(b, nullptr, [&](int64_t i) {
+    const int64_t sides = blas_size(b.columns);
+    const int64_t width = columns_per_call(sides, ceil_div(machine_size(), b.count));
+    const int64_t parts = ceil_div(sides, width);
+    each_call(b.count * parts, a.matrix_size() * width, nullptr, [&](int64_t call) {
+      const int64_t i = call / parts;
+      const int64_t first = call % parts * width;
       return version_for<T>(LAPACKE_sgetrs_work, LAPACKE_dgetrs_work, LAPACKE_cgetrs_work,
-                            LAPACKE_zgetrs_work)(order, 'N', n, sides, at(a, i), n,
-                                                 pivots + (i * n), at(b, i), n);
+                            LAPACKE_zgetrs_work)(
+          order, 'N', n, static_cast<int>(std::min(width, sides - first)), at(a, i), n,
+          pivots + (i * n), foreign(&b(i, 0, first)), n);
     });
   }
 
   static void cholesky(const stack& a, int* status) {
     const int n = blas_size(a.rows);
-    each_matrix(a, status, [&](int64_t i) {
-      return version_for<T>(LAPACKE_spotrf_work, LAPACKE_dpotrf_work, LAPACKE_cpotrf_work,
-                            LAPACKE_zpotrf_work)(order, 'L', n, at(a, i), n);
-    });
+    each_matrix(
+        a, status, [&](int64_t i) { return factor_cholesky(a.matrix(i), n); },
+        is_factored_in_panels(n));
   }
 
   static void qr(const stack& a, const stack& scales) {
@@ -148,6 +145,8 @@ struct lapack {
   }
 
  private:
+  using lapack_call = function_ref<int(int64_t)>;
+
   static constexpr int order = LAPACK_COL_MAJOR;
   static constexpr int query = -1;  // In place of a workspace's size, it asks for that size.
 
@@ -178,30 +177,43 @@ struct lapack {
   /// For `call(i, work, size)`, which first is asked for the size.
   template <class Call>
   static void each_matrix_with_workspace(const stack& a, int* status, const Call& call) {
-    forbid_replay();
+    forbid_replaying_lapack();
     T asked{};
     call(0, &asked, query);
     const int size = workspace_size(asked);
     each_matrix(a, status, [&](int64_t i) { return call(i, workspace<T>(size).get(), size); });
   }
 
-  static void forbid_replay() {
-    forbid_recording("linalg", "the host back end cannot replay LAPACK");
+  /// `call(i)` gives LAPACK's `info`. If it `shares_itself` among our threads, or is so long that
+  /// waking the library's pays, a few matrices go one at a time.
+  static void each_matrix(const stack& a, int* status, lapack_call call,
+                          bool shares_itself = false) {
+    constexpr int64_t worth_other_threads = int64_t{1} << 27;
+    const int64_t cost = a.matrix_size() * std::min(a.rows, a.columns);
+    if (!splits_blas_work() || a.count >= thread_count() ||
+        (!shares_itself && cost < worth_other_threads)) {
+      return each_call(a.count, cost, status, call);
+    }
+    forbid_replaying_lapack();
+    const blas_thread_limit limit(shares_itself ? 1 : thread_count());
+    make_calls(0, a.count, status, call);
+    count_launch();
   }
 
-  template <class Call>
-  static void each_matrix(const stack& a, int* status, const Call& call) {
-    forbid_replay();
+  static void each_call(int64_t count, int64_t cost, int* status, lapack_call call) {
+    forbid_replaying_lapack();
     constexpr int64_t cost_of_a_call = 256;
-    const int64_t cost = cost_of_a_call + (a.matrix_size() * std::min(a.rows, a.columns));
-    share_matrices(a.count, cost, [&](int64_t first, int64_t last) {
-      for (int64_t i = first; i < last; ++i) {
-        const int info = call(i);
-        if (info < 0) fail<device_error>("linalg: LAPACK refuses its argument ", -info);
-        if (status != nullptr) status[i] = info;
-      }
-    });
+    share_blas_calls(count, cost_of_a_call + cost,
+                     [&](int64_t first, int64_t last) { make_calls(first, last, status, call); });
     count_launch();
+  }
+
+  static void make_calls(int64_t first, int64_t last, int* status, lapack_call call) {
+    for (int64_t i = first; i < last; ++i) {
+      const int info = call(i);
+      if (info < 0) fail<device_error>("linalg: LAPACK refuses its argument ", -info);
+      if (status != nullptr) status[i] = info;
+    }
   }
 };
 

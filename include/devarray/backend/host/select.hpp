@@ -1,6 +1,7 @@
 // Stream compaction on the host: chunks count their flags, then copy, both on all cores.
 #pragma once
 
+#include <devarray/backend/host/x86_compress.hpp>
 #include <devarray/device/counters.hpp>
 #include <devarray/device/threads.hpp>
 
@@ -58,8 +59,34 @@ void count_selected(const bool* flags, int64_t size, Count* count) {
   *count = total;
 }
 
+struct own_index {
+  int64_t operator()(int64_t index) const { return index; }
+};
+
+template <class T>
+struct strided_values {
+  const T* values;
+  int64_t stride;
+
+  T operator()(int64_t index) const { return values[index * stride]; }
+};
+
 template <class Value, class T>
 void select_range(const bool* flags, int64_t first, int64_t last, const Value value, T* out) {
+#ifdef __x86_64__
+  if constexpr (sizeof(T) == 4 || sizeof(T) == 8) {
+    const int64_t words = (last - first) / flags_per_word;
+    if constexpr (std::is_same_v<Value, own_index>) {
+      if (x86::can_compress()) {
+        out = x86::compress_indices(flags, first, words, out);
+        first += words * flags_per_word;
+      }
+    } else if (value.stride == 1 && x86::can_compress()) {
+      out = x86::compress_values(flags + first, value.values + first, words, out);
+      first += words * flags_per_word;
+    }
+  }
+#endif
   for (; first + flags_per_word <= last; first += flags_per_word) {
     for (std::uint64_t bits = flag_bits(flags + first); bits != 0; bits &= bits - 1) {
       *out++ = value(first + std::countr_zero(bits));
@@ -92,12 +119,12 @@ void select_values(const bool* flags, int64_t size, const Value& value, T* out) 
 
 template <class Index>
 void select_indices(const bool* flags, int64_t size, Index* out) {
-  select_values(flags, size, [](int64_t index) { return index; }, out);
+  select_values(flags, size, own_index{}, out);
 }
 
 template <class Words>
 void select(const bool* flags, int64_t size, const Words* values, int64_t stride, Words* out) {
-  select_values(flags, size, [=](int64_t index) { return values[index * stride]; }, out);
+  select_values(flags, size, strided_values<Words>{values, stride}, out);
 }
 
 }  // namespace devarray::detail::backend

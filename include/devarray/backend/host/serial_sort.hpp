@@ -53,7 +53,8 @@ struct network_loop {
   }
 
   /// Orders the keys at i and i + `distance`, for each i whose `bit` is as in `wanted`.
-  static void exchange_pairs(Key (*turned)[lanes], int length, int distance, int bit, int wanted) {
+  [[gnu::always_inline]] static void exchange_pairs(Key (*turned)[lanes], int length, int distance,
+                                                    int bit, int wanted) {
     for (int i = wanted; i + distance < length; i = (((i | bit) + 1) & ~bit) | wanted) {
       Key* const low = turned[i];
       Key* const high = turned[i + distance];
@@ -109,7 +110,7 @@ class serial_sorter {
   /// Sorts at most that many rows.
   void operator()(Key* keys, int64_t rows, int64_t length) {
     if (rows == 1) return (*this)(keys, length);
-    run_vectorised<network>(keys, static_cast<int>(rows), static_cast<int>(length));
+    run_widest<network>(keys, static_cast<int>(rows), static_cast<int>(length));
   }
 
   void operator()(Key* keys, int64_t count) {

@@ -1,7 +1,9 @@
 // Sorting rows on the host. Threads take whole rows, or the parts that pivots cut a long one into.
 #pragma once
 
+#include <devarray/backend/host/counting_sort.hpp>
 #include <devarray/backend/host/serial_sort.hpp>
+#include <devarray/backend/host/x86_compress.hpp>
 #include <devarray/runtime/pool.hpp>
 
 #include <bit>
@@ -10,11 +12,14 @@
 
 namespace devarray::detail::backend {
 
+static_assert(network_loop<std::uint16_t>::longest < fewest_counted_keys,
+              "a counted row comes alone");
+
 /// About how many simple operations sorting takes for each key.
 inline constexpr int64_t key_cost = 16;
 
 /// The keys that a thread takes at a time in a pass over a long row, and the least worth cutting.
-inline constexpr int64_t sort_chunk = int64_t{1} << 15;
+inline constexpr int64_t sort_chunk = int64_t{1} << 13;
 
 struct count_below_loop {
   template <class Key>
@@ -50,16 +55,16 @@ struct split_loop {
 /// Moves the keys to `to`, those under about their median first, and returns how many those are.
 template <class Key>
 int64_t split_at_median(const Key* keys, Key* to, int64_t count) {
-  constexpr int64_t samples = 1023;
-  std::vector<Key> sample(samples);
+  const int64_t samples = std::clamp<int64_t>(count / 256, 63, 1023);
+  std::vector<Key> sample(static_cast<std::size_t>(samples));
   for (int64_t i = 0; i < samples; ++i)
     sample[static_cast<std::size_t>(i)] = keys[i * (count / samples)];
   std::nth_element(sample.begin(), sample.begin() + (samples / 2), sample.end());
-  const Key pivot = sample[samples / 2];
+  const Key pivot = sample[sample.size() / 2];
 
   const int64_t chunks = ceil_div(count, sort_chunk);
   const auto for_each_chunk = [&](const auto& visit) {
-    parallel_ranges(chunks, sort_chunk, [&](int64_t first, int64_t last) {
+    parallel_ranges(chunks, 2 * sort_chunk, [&](int64_t first, int64_t last) {
       for (int64_t chunk = first; chunk < last; ++chunk) {
         visit(chunk, chunk * sort_chunk, std::min(sort_chunk, count - (chunk * sort_chunk)));
       }
@@ -72,8 +77,15 @@ int64_t split_at_median(const Key* keys, Key* to, int64_t count) {
   });
   std::partial_sum(counts.begin(), counts.end(), counts.begin());
   for_each_chunk([&](int64_t chunk, int64_t start, int64_t length) {
-    run_as_built<split_loop>(keys + start, length, pivot, to, lows[chunk],
-                             lows[chunks] + start - lows[chunk]);
+    Key* low = to + lows[chunk];
+    Key* high = to + lows[chunks] + start - lows[chunk];
+    int64_t done = 0;
+#ifdef __x86_64__
+    if constexpr (sizeof(Key) >= 4) {
+      if (x86::can_compress()) done = x86::split_keys(keys + start, length, pivot, low, high);
+    }
+#endif
+    run_as_built<split_loop>(keys + start + done, length - done, pivot, to, low - to, high - to);
   });
   return lows[chunks];
 }
@@ -148,7 +160,9 @@ template <class Key>
 void sort_rows(Key* keys, int64_t rows, int64_t length) {
   if (is_recording()) return defer([=] { sort_rows(keys, rows, length); });
   for_each_batch<Key>(rows, length, [&](int64_t first, int64_t count, serial_sorter<Key>& sorter) {
-    sort_batch(keys + (first * length), count, length, sorter);
+    Key* const batch = keys + (first * length);
+    if (const key_counts<Key> counts(batch, length); counts) return counts.store_sorted(batch);
+    sort_batch(batch, count, length, sorter);
   });
 }
 
@@ -230,6 +244,9 @@ void order_rows(Key* keys, int64_t* order, int64_t rows, int64_t length) {
   auto* const words = reinterpret_cast<word*>(order);
   for_each_batch<word>(
       rows, length, [&](int64_t first, int64_t count, serial_sorter<word>& sorter) {
+        if (key_counts<Key> counts(keys + (first * length), length); counts) {
+          return counts.store_order(order + (first * length));
+        }
         const int64_t end = (first + count) * length;
         bool lost_bits = false;
         for (int64_t at = first * length; at < end; at += length) {

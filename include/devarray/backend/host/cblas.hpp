@@ -1,8 +1,6 @@
-// Matrix products on CBLAS.
+// One matrix product on CBLAS.
 #pragma once
 
-#include <devarray/backend/host/small_matrices.hpp>
-#include <devarray/device/counters.hpp>
 #include <devarray/plan/blas_types.hpp>
 #include <devarray/plan/gemm_plan.hpp>
 
@@ -12,15 +10,6 @@
 #undef bfloat16
 
 namespace devarray::detail::backend {
-
-/// CBLAS has no 16-bit floats.
-template <class T>
-using gemm_t = compute_t<T>;
-
-template <class T>
-bool takes_batch(const gemm_plan& /*plan*/, const T* /*a*/, const T* /*b*/) {
-  return true;
-}
 
 /// CBLAS takes real scalars by value and complex ones by address.
 template <class T>
@@ -121,39 +110,5 @@ struct cblas_product {
         x, increment(matrix.columns, x_stride), cblas_scalar(kept), y, blas_size(y_stride));
   }
 };
-
-template <class T>
-void multiply_by_loops(const gemm_plan& plan, const T* a, const T* b, T* c) {
-  for (int64_t i = 0; i < plan.m(); ++i) {
-    for (int64_t j = 0; j < plan.n(); ++j) {
-      T total{};
-      for (int64_t l = 0; l < plan.k(); ++l) {
-        total += a[(i * plan.a.row_stride) + (l * plan.a.column_stride)] *
-                 b[(l * plan.b.row_stride) + (j * plan.b.column_stride)];
-      }
-      *c++ = total;
-    }
-  }
-}
-
-template <class T>
-void gemm(const gemm_plan& plan, const T* a, const T* b, T* c) {
-  if (is_recording()) return defer([=] { gemm(plan, a, b, c); });
-  constexpr int64_t cheaper_than_a_call = 32;  // Multiplications.
-  const batch_offsets in_a(plan.batch, plan.a.batch_strides);
-  const batch_offsets in_b(plan.batch, plan.b.batch_strides);
-  const cblas_product<T> multiply{plan.a, plan.b, plan.n()};
-  const int64_t size = plan.m() * plan.n();
-  share_matrices(plan.count(), size * plan.k(), [&](int64_t first, int64_t last) {
-    for (int64_t i = first; i < last; ++i) {
-      if (size * plan.k() <= cheaper_than_a_call) {
-        multiply_by_loops(plan, a + in_a(i), b + in_b(i), c + (i * size));
-      } else {
-        multiply(a + in_a(i), b + in_b(i), c + (i * size));
-      }
-    }
-  });
-  count_launch();
-}
 
 }  // namespace devarray::detail::backend

@@ -2,11 +2,9 @@
 #pragma once
 
 #include <devarray/backend/cuda/cublas.hpp>
+#include <devarray/backend/gemm.hpp>
 
 namespace devarray::detail::backend {
-
-template <class T>
-using gemm_t = T;
 
 /// On Blackwell cuBLAS can read past the end of a strided batch whose matrices interleave.
 inline bool is_safe_stride(const gemm_factor& factor) {
