@@ -39,8 +39,11 @@
 
 #ifdef DEVARRAY_CUDA
 #include <devarray/backend/cuda/evaluator.ipp>
+#include <devarray/backend/cuda/indexing.ipp>
+#include <devarray/backend/cuda/map_plan.ipp>
 #include <devarray/backend/cuda/pieces.ipp>
 #include <devarray/backend/cuda/reduce_plan.ipp>
+#include <devarray/backend/cuda/scan_plan.ipp>
 #include <devarray/device/cuda.ipp>
 #else
 #include <devarray/backend/host/capture.ipp>

@@ -3,6 +3,7 @@
 
 #include <devarray/indexing.hpp>
 #include <devarray/math.hpp>
+#include <devarray/shape.hpp>
 
 #include <cstdint>
 #include <limits>
@@ -249,6 +250,43 @@ TEST_CASE("long scatters and selections match a plain loop") {
   CHECK((values(a) == totals));
   CHECK((values(ramp(index > 500)) == selected));
   CHECK((values(da::flatnonzero(index > 500)) == places));
+}
+
+TEST_CASE("long masks select from any start, stored or not") {
+  std::vector<int> numbers(70000);
+  for (std::size_t i = 0; i < numbers.size(); ++i) numbers[i] = static_cast<int>(i * 7919 % 1009);
+  const auto all = da::to_device(numbers);
+  for (const int start : {0, 3}) {
+    for (const int least : {-1, 500, 1007, 2000}) {
+      CAPTURE(start, least);
+      ints expected;
+      std::copy_if(numbers.begin() + start, numbers.end(), std::back_inserter(expected),
+                   [&](int number) { return number > least; });
+      const auto x = all(slice(start, _));
+      const da::device_array stored = all > least;
+      CHECK((values(x(x > least)) == expected));
+      CHECK((values(x(stored(slice(start, _)))) == expected));
+      CHECK((values(da::take(x, da::flatnonzero(stored(slice(start, _))))) == expected));
+    }
+  }
+}
+
+TEST_CASE("rows of any length and alignment are gathered and scattered") {
+  for (const int64_t length : {2, 3, 8, 33, 2500}) {
+    for (const int start : {0, 1}) {
+      CAPTURE(length, start);
+      const int64_t rows = 3 + (5000 / length);
+      const auto flat = da::arange<int>((2 * rows * length) + start);
+      const auto x = flat(slice(start, _)).reshape({2, rows, length});
+      const auto backwards = da::arange(rows - 1, -1, -1);
+      const ints expected = values(x(_, slice(_, _, -1)).copy());
+      CHECK((values(x(_, backwards)) == expected));
+      auto y = da::zeros<int>(x.shape());
+      y(_, da::concatenate(std::tuple(backwards, backwards))) =
+          da::concatenate(std::tuple(y, x.copy()), 1);
+      CHECK((values(y) == expected));
+    }
+  }
 }
 
 TEST_CASE("writing one value through a mask is one pass that never waits") {

@@ -21,6 +21,27 @@ TEST_CASE("reductions are right where blocks or threads share a result") {
   check_reductions<float>({300, 260});
 }
 
+TEST_CASE("reductions are right for short and long columns of narrow and wide planes") {
+  for (const dims& shape :
+       {dims{3500, 2, 1}, dims{800, 8, 1}, dims{110, 64, 1}, dims{70, 96, 1}, dims{9, 1028, 1},
+        dims{2, 33001, 1}, dims{2, 2, 3201}, dims{1, 11, 800}, dims{2, 13, 501}, dims{3, 70, 129},
+        dims{1, 1030, 259}, dims{1, 1024, 264}, dims{130, 24, 2}}) {
+    check_reductions<float>(shape, 0b010);
+  }
+  for (const dims& shape :
+       {dims{1, 40000, 1}, dims{900, 32, 1}, dims{1, 3, 9001}, dims{1, 1100, 300}}) {
+    check_reductions<std::int8_t>(shape, 0b010);
+  }
+}
+
+TEST_CASE("equal rows have equal sums, however each is aligned") {
+  for (const std::int64_t length : {7, 100, 1001, 1030, 5003}) {
+    const da::device_array rows = (da::zeros<float>({19, 1}) + da::arange<float>(length)) * 0.37F;
+    const auto sums = values(da::sum(arrange(rows, arranged::offset), 1));
+    CHECK(sums == floats(19, sums[0]));
+  }
+}
+
 TEST_CASE("results go in parts where their partial totals would be too many") {
   const auto limit = std::exchange(da::detail::partials_limit, 1000);
   const auto rows = da::arange<float>(2100)(_, da::newaxis);

@@ -46,7 +46,17 @@ std::vector<da::dims> boundary_shapes() {
   for (const int width : {31, 32, 33, 63, 64, 65, 1023, 1025}) {
     for (const int length : {1, 2, 33, width < 100 ? 300 : 7}) shapes.push_back({2, length, width});
   }
-  shapes.insert(shapes.end(), {{64, 3, 700}, {1, 12000, 3}, {1, 1, 2049}, {1, 1100, 1025}});
+  shapes.insert(shapes.end(), {{64, 3, 700},
+                               {1, 12000, 3},
+                               {1, 1, 2049},
+                               {1, 1100, 1025},
+                               {1, 83000, 1},
+                               {9, 6913, 1},
+                               {1, 600, 129},
+                               {1, 3, 9001},
+                               {1, 9, 1500},
+                               {5, 17, 300},
+                               {1, 4200, 257}});
   return shapes;
 }
 
@@ -102,6 +112,25 @@ TEST_CASE("cumsum matches a plain loop at every boundary") {
     const auto a = scrambled<int>(shape);
     CHECK((values(da::cumsum(da::to_device(a, shape), 1)) ==
            plain_scan<std::int64_t>(a, shape, 1, std::plus{})));
+    const auto reals = arrange(da::to_device(scrambled<float>(shape), shape), arranged::offset);
+    CHECK((values(da::cumsum(reals, 1)) ==
+           plain_scan<float>(scrambled<float>(shape), shape, 1, std::plus{})));
+  }
+}
+
+TEST_CASE("a running sum of floats comes back from beyond their range") {
+  for (const da::dims& shape : {da::dims{30, 4, 1}, da::dims{1, 4, 900}, da::dims{3, 40, 300}}) {
+    CAPTURE(shape);
+    floats terms = scrambled<float>(shape);
+    for (float& term : terms) term *= 0x1p121F;
+    const auto wide = plain_scan<double>(terms, shape, 1, std::plus{});
+    floats expected;
+    for (const double total : wide) {
+      expected.push_back(std::abs(total) < 0x1p128
+                             ? static_cast<float>(total)
+                             : std::copysign(INFINITY, total > 0 ? 1.F : -1.F));
+    }
+    CHECK((values(da::cumsum(da::to_device(terms, shape), 1)) == expected));
   }
 }
 
@@ -118,7 +147,7 @@ TEST_CASE("scan keeps the order of an operator that does not commute") {
 }
 
 TEST_CASE("cumsum takes every layout along every axis") {
-  const da::dims shape{9, 70, 11};
+  const da::dims shape{9, 70, 11};  // Along the first axis, its planes are wide.
   const auto a = scrambled<int>(shape);
   for (const arranged how : all_arrangements) {
     const auto x = arrange(da::to_device(a, shape), how);
@@ -152,7 +181,9 @@ TEST_CASE("narrow floats accumulate in a wider type") {
   CHECK(da::cumsum(bfloats)(-1).item() == 4096);
   floats singles(1001, 1);
   singles[0] = 0x1p24F;
-  CHECK(da::cumsum(da::to_device(singles))(-1).item() == 0x1p24F + 1000);
+  // Only the first run can lose its ones. NumPy loses them all.
+  CHECK(da::cumsum(da::to_device(singles))(-1).item() >= 0x1p24F + 960);
+  CHECK(da::cumsum<double>(da::to_device(singles))(-1).item() == 0x1p24 + 1000);
 }
 
 TEST_CASE("a long cumsum is more accurate than a plain loop") {

@@ -185,8 +185,37 @@ TEST_CASE("sort and argsort match the standard library at every boundary") {
   check_rows<std::int64_t>(17, 100);
   check_rows<std::uint16_t>(1, 7000);
   check_rows<std::int64_t>(1, 9000);
+  check_rows<std::int64_t>(2, 4096);
+  check_rows<std::int64_t>(2, 4097);
   check_rows<int>(2, 8192);
   check_rows<int>(2, 8193);
+}
+
+TEST_CASE("partitions part rows of any length and spread") {
+  for (const std::int64_t length : {129, 513, 1100, 4099, 33000}) {
+    check_partitions<int>(3, length, {length / 3});
+    check_partitions<int>(2, length, {length - 1}, 0x80000003);
+    check_partitions<std::int64_t>(2, length, {0}, 0x80000000000003FF);
+  }
+  check_partitions<int>(1, 140001, {70000});
+  check_partitions<int>(2, 70001, {50000}, 0x7FF);
+  check_partitions<std::int64_t>(1, 66000, {100, -2, 101});
+  check_partitions<std::uint16_t>(2, 1500, {700, 5});
+  check_partitions<std::int8_t>(2, 1500, {1499, 5, 700, 6});
+  check_partitions<std::int8_t>(1, 66001, {40000});
+  check_partitions<int>(1, 66000, {5}, 0);
+}
+
+TEST_CASE("a partition takes any axis, and puts NaN last") {
+  floats a = scrambled<float>({1500, 3});
+  for (std::size_t i = 0; i < a.size(); i += 7) a[i] = i % 2 == 0 ? NAN : -NAN;
+  const auto x = da::to_device(a, {1500, 3});
+  for (const int kth : {700, 1400}) {
+    const auto expected = da::sort(x, 0)(kth).copy();
+    CHECK(da::array_equal(da::partition(x, kth, 0)(kth), expected, {.equal_nan = true}));
+    CHECK(da::array_equal(da::take_along_axis(x, da::argpartition(x, kth, 0), 0)(kth), expected,
+                          {.equal_nan = true}));
+  }
 }
 
 TEST_CASE("long rows, which host threads share") {
@@ -271,9 +300,9 @@ TEST_CASE("unique_all matches a map on many values") {
 #ifdef DEVARRAY_CUDA
 TEST_CASE("rows beyond the reach of 32 bits are sorted in batches") {
   const auto limit = da::detail::backend::piece_limit;
-  for (const int lowered : {1000, 5000}) {
+  for (const int lowered : {1000, 20000}) {
     da::detail::backend::piece_limit = lowered;
-    check_rows<int>(5, 2100);
+    check_rows<int>(3, 8200);
   }
   da::detail::backend::piece_limit = limit;
 }

@@ -3,6 +3,8 @@
 
 #include <devarray/statistics.hpp>
 
+#include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <limits>
 #include <optional>
@@ -249,4 +251,69 @@ TEST_CASE("statistics name the values that they refuse") {
         "histogram2d: needs two counts of bins, not (1, 2, 3)");
   CHECK(message_of<da::shape_error>([&] { da::cov(x, {.aweights = x(da::slice(3))}); }) ==
         "cov: weights of shape (3,) do not match shape (4,)");
+}
+
+namespace {
+
+/// Checks medians and quantiles of rows against those of sorted copies. Each value is `make(i)`.
+template <class T, class Make>
+void check_order_statistics(int64_t rows, int64_t length, const Make& make) {
+  CAPTURE(rows, length, sizeof(T));
+  const doubles q{0.75, 0, 0.5, 1, 0.3, 0.300001};
+  std::vector<T> a(static_cast<std::size_t>(rows * length));
+  for (std::size_t i = 0; i < a.size(); ++i) a[i] = static_cast<T>(make(i));
+  const auto x = da::to_device(a, {rows, length});
+  const auto medians = values(da::median(x, 1));
+  const auto skipping = values(da::nanmedian(x.transpose(), 0));
+  const auto higher = values(da::nanquantile<da::quantile_method::higher>(x, q, 1));
+  for (int64_t row = 0; row < rows; ++row) {
+    std::vector<T> sorted(a.begin() + (row * length), a.begin() + ((row + 1) * length));
+    const bool has_nan =
+        std::erase_if(sorted, [](T value) { return std::isnan(static_cast<double>(value)); }) > 0;
+    std::sort(sorted.begin(), sorted.end());
+    const auto at = static_cast<std::size_t>(row);
+    const double middle = (static_cast<double>(sorted[(sorted.size() - 1) / 2]) +
+                           static_cast<double>(sorted[sorted.size() / 2])) /
+                          2;
+    CHECK(skipping[at] == static_cast<typename decltype(skipping)::value_type>(middle));
+    CHECK((has_nan ? std::isnan(medians[at]) : medians[at] == skipping[at]));
+    for (std::size_t k = 0; k < q.size(); ++k) {
+      const double place = std::ceil(q[k] * static_cast<double>(sorted.size() - 1));
+      CHECK(higher[(k * static_cast<std::size_t>(rows)) + at] ==
+            sorted[static_cast<std::size_t>(place)]);
+    }
+  }
+}
+
+}  // namespace
+
+TEST_CASE("medians and quantiles of long rows are those of sorted ones") {
+  const auto mixed = [](std::size_t i) {
+    return static_cast<double>(i * 2654435761U % 1000003) - 5e5;
+  };
+  for (const int64_t length : {130, 514, 1100, 33000}) {
+    check_order_statistics<float>(3, length, mixed);
+    check_order_statistics<float>(
+        2, length, [&](std::size_t i) { return i % 13 == 5 && i < 200 ? NAN : mixed(i) / 7; });
+    check_order_statistics<float>(1, length,
+                                  [](std::size_t i) { return i % 2 == 0 ? -1e30 : 3e-20; });
+    check_order_statistics<double>(
+        1, length, [](std::size_t i) { return 1 + (0x1p-52 * static_cast<double>(i)); });
+    check_order_statistics<i2>(2, length, [](std::size_t i) { return i * 7919 % 4001; });
+  }
+  check_order_statistics<double>(1, 140000, mixed);
+  check_order_statistics<float>(1, 70001, [](std::size_t i) { return i % 100 < 90 ? 0 : i; });
+}
+
+TEST_CASE("values on and beside the edges of equal bins go to the right ones") {
+  for (const int bins : {7, 1000}) {
+    const auto edges = da::histogram_bin_edges(da::array({1000.1F, 1003.7F}), bins);
+    floats near;
+    for (const float edge : values(edges)) {
+      near.insert(near.end(), {std::nextafter(edge, 0.F), edge, std::nextafter(edge, 2000.F)});
+    }
+    const auto inside = da::to_device(near)(da::slice(1, -1));
+    CHECK(values(std::get<0>(da::histogram(inside, bins))) ==
+          values(std::get<0>(da::histogram(inside, edges))));
+  }
 }

@@ -211,15 +211,6 @@ TEST_CASE("interleaved matrices are a strided batch only before Blackwell", "[in
   CHECK(strided_products == (major < 10 ? 1 : 0));
 }
 
-TEST_CASE("a selection too long for CUDA 12's CUB goes in pieces") {
-  const bool flags[] = {true, false, true, false, false, false, true, true};
-  const auto mask = da::to_device(std::span(flags));
-  auto chosen = da::empty<std::int64_t>({4});
-  backend::select_values(mask.data(), 8, thrust::counting_iterator<std::int64_t>(0), chosen.data(),
-                         3);
-  CHECK(values(chosen) == longs{0, 2, 6, 7});
-}
-
 TEST_CASE("a stream's device is found without CUDA 12.8", "[probe]") {
   for (int device = 0; device < da::device_count(); ++device) {
     const da::stream theirs = [&] {

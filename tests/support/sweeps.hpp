@@ -29,11 +29,13 @@ void check_subtraction(const da::dims& shape, const da::dims& b_shape) {
   }
 }
 
-/// Checks `sum` and `argmax` over every set of axes, in every layout.
+/// Checks `sum` and `argmax` over every set of axes, or the set whose bits are `only`, in every
+/// layout.
 template <class T>
-void check_reductions(const da::dims& shape) {
+void check_reductions(const da::dims& shape, unsigned only = 0) {
   const auto a = scrambled<T>(shape);
   for (unsigned chosen = 0; chosen < 1U << shape.size(); ++chosen) {
+    if (only != 0 && chosen != only) continue;
     da::dims axes;
     da::dims kept = shape;
     for (int axis = 0; axis < shape.rank(); ++axis) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <devarray/core/dims.hpp>
+#include <devarray/plan/loop.hpp>
 
 namespace devarray::detail::backend {
 
@@ -21,7 +22,25 @@ inline constexpr bool can_select = sizeof(T) == alignof(T) && sizeof(T) <= 16;
 template <class Words>
 void select(const bool* flags, int64_t size, const Words* values, int64_t stride, Words* out);
 
+/// The same for a mask that is a formula, which it never stores. It stores the number of values in
+/// `count`, and then calls `allocate`, which gives null for none. It may do nothing and return
+/// false.
+template <class Formula, class Words>
+bool select_where(const Formula& formula, const loop_nest& nest, const Words* values,
+                  int64_t stride, int64_t* count, function_ref<Words*()> allocate);
+
+/// Whether there is a `select_where`.
+#ifdef __CUDACC__
+constexpr bool selects_by_formula = true;
+#else
+constexpr bool selects_by_formula = false;
+#endif
+
 }  // namespace devarray::detail::backend
+
+#ifdef __CUDACC__
+#include <devarray/backend/cuda/flags.hpp>
+#endif
 
 #if DEVARRAY_BODIES && defined(__CUDACC__)
 #include <devarray/backend/cuda/select.hpp>

@@ -2,12 +2,14 @@
 #pragma once
 
 #include <devarray/core/dims.hpp>
+#include <devarray/plan/ranks.hpp>
 
 namespace devarray::detail::backend {
 
-/// Sorts each row in place. There is at least one key.
+/// Stores the values of each row in the order of their keys. There is at least one, and `sorted`
+/// may be the values themselves.
 template <class Key>
-void sort_rows(Key* keys, int64_t rows, int64_t length);
+void sort_rows(const coded_rows<Key>& rows, Key* sorted);
 
 /// Stores the indices that sort each row stably, and spoils the keys.
 template <class Key>

@@ -50,6 +50,25 @@ template <class... Parameters>
   start_kernel_at(operation, reinterpret_cast<const void*>(kernel), grid, addresses);
 }
 
+/// A kernel whose type is erased, and the function that starts it in the binary that holds it.
+struct erased_kernel {
+  const void* address = nullptr;
+  decltype(&start_kernel_at) start_at = nullptr;
+
+  erased_kernel() = default;
+  template <class... Parameters>
+  [[gnu::always_inline]] erased_kernel(void (*kernel)(Parameters...))
+      : address(reinterpret_cast<const void*>(kernel)), start_at(start_kernel_at) {}
+
+  /// Takes the address of each of the kernel's arguments.
+  template <class... Arguments>
+  void start(std::string_view operation, const kernel_grid& grid,
+             const Arguments*... arguments) const {
+    void* addresses[] = {const_cast<void*>(static_cast<const void*>(arguments))...};
+    start_at(operation, address, grid, addresses);
+  }
+};
+
 /// Checks the status of `call`, which uses CUB. CUB reads and clears the thread's last error, so
 /// while a user has left one unread, the call is made on another thread.
 DEVARRAY_PER_BINARY inline void check_cub(std::string_view operation,

@@ -142,10 +142,13 @@ struct mask_picks {
         // Each flag picks one element, which can go straight to its place.
         using words = words_of<T>;
         const auto* const first = reinterpret_cast<const words*>(array.order_read());
-        const region values =
-            compact<words>(*reading(flags(mask)), [&](const bool* flags, int64_t size, words* out) {
-              backend::select(flags, size, first, picked.strides[0], out);
-            });
+        region values;
+        if (!select_at_once(first, picked.strides[0], values)) {
+          values = compact<words>(*reading(flags(mask)),
+                                  [&](const bool* flags, int64_t size, words* out) {
+                                    backend::select(flags, size, first, picked.strides[0], out);
+                                  });
+        }
         return values.with(contiguous_layout(axes.replaced(array.shape(), values.shape())));
       }
     }
@@ -174,6 +177,33 @@ struct mask_picks {
   }
 
  private:
+  /// Selects without storing the mask, if nothing else reads it and the back end can.
+  template <class Words>
+  bool select_at_once([[maybe_unused]] const Words* first, [[maybe_unused]] int64_t stride,
+                      [[maybe_unused]] region& values) const {
+    if constexpr (backend::selects_by_formula && !is_plain_input<Formula>) {
+      if (shared) return false;
+      const operation_scope named("nonzero");
+      forbid_waiting("nonzero");
+      const planned_formula planned(mask.formula);
+      const erased_lazy inputs = planned.inputs_of(mask);
+      bound_operands bound(mask.shape, {nullptr, 0, contiguous_layout(mask.shape)}, inputs,
+                           storing::all);
+      merge_axes(bound.nest());
+      const region total = allocate_region({}, sizeof(int64_t));
+      const auto allocate = [&] {
+        int64_t count = 0;
+        download(&count, total);
+        values = allocate_region({count}, sizeof(Words));
+        return values.buffer ? reinterpret_cast<Words*>(values.order_write()) : nullptr;
+      };
+      return backend::select_where<decltype(planned.formula), Words>(
+          planned.formula, bound.nest(), first, stride,
+          reinterpret_cast<int64_t*>(total.order_write()), allocate);
+    }
+    return false;
+  }
+
   operand flags(lazy<Formula> value) const {
     if constexpr (!is_plain_input<Formula>) {
       if (shared) return shared->shared()->stored();

@@ -160,12 +160,14 @@ inline constexpr int longest_chain = 16;
 template <class Reducer>
 concept has_runs = !std::is_void_v<typename Reducer::run_total>;
 
-/// A scan may use runs only if the reducer can also give results from them. It extends each run
-/// strictly in order. `origin = run_origin(accumulator)` stands for all that came before the run,
-/// unless `origin_suffices(origin)` is false, and `finish_run(origin, run so far)` is a result.
+/// A scan may use runs only if the reducer can also give results from them, and then its totals
+/// commute. It extends each run strictly in order, and may make it as long as it likes, as
+/// NumPy's `cumsum` does. `origin = run_origin(accumulator, whole run)`
+/// stands for all that came before the run, unless `origin_suffices(origin)` is false, and
+/// `finish_run(origin, run so far)` is a result.
 template <class Reducer>
 concept has_scan_runs = has_runs<Reducer> && requires(const Reducer& reducer) {
-  reducer.run_origin(reducer.identity());
+  reducer.run_origin(reducer.identity(), reducer.empty_run());
 };
 
 /// The reducer that carries on from the partial results of another.

@@ -247,6 +247,7 @@ struct extreme_reducer : converting_reducer<T, compute_t<T>> {
 
   DEVARRAY_FN accumulator identity() const { return weakest<Wanted, accumulator>(); }
   DEVARRAY_FN accumulator combine(accumulator a, accumulator b) const {
+    if (take_extreme_at_once<Wanted == extreme::least>(a, b)) return a;
     if constexpr (std::floating_point<accumulator>) {
       // The first line is one instruction, which keeps a NaN in `a`.
       const accumulator most = (Wanted == extreme::least ? b < a : b > a) ? b : a;

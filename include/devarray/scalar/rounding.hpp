@@ -12,6 +12,21 @@
 
 namespace devarray::detail {
 
+/// Makes `a` the lesser or the greater of the two, or NaN if either is. It does so only where that
+/// is one instruction, and otherwise returns false.
+template <bool IsLesser, class T>
+DEVARRAY_FN bool take_extreme_at_once([[maybe_unused]] T& a, [[maybe_unused]] T b) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+  if constexpr (std::is_same_v<T, float>) {
+    if constexpr (IsLesser) asm("min.NaN.f32 %0, %1, %2;" : "=f"(a) : "f"(a), "f"(b));
+    if constexpr (!IsLesser) asm("max.NaN.f32 %0, %1, %2;" : "=f"(a) : "f"(a), "f"(b));
+  }
+  return std::is_same_v<T, float>;
+#else
+  return false;
+#endif
+}
+
 DEVARRAY_FN inline float bfloat_to_float(std::uint16_t bits) {
   return from_bits<float>(static_cast<std::uint32_t>(bits) << 16U);
 }

@@ -5,23 +5,23 @@
 
 namespace devarray::detail {
 
-/// A `double` as the nearest `float` and what that leaves over.
-struct split_double {
+/// The total before a run, as the nearest `float` and what that leaves over, and the run's end.
+struct sum_origin {
   float high;
   float low;
+  float whole_run;
+  float end;
 
-  DEVARRAY_FN static split_double of(double value) {
-    const auto nearest = static_cast<float>(value);
-    return {nearest, static_cast<float>(value - static_cast<double>(nearest))};
-  }
+  DEVARRAY_FN sum_origin(double before, float run)
+      : high(static_cast<float>(before)),
+        low(-static_cast<float>(static_cast<double>(high) - before)),  // −0 changes no sign.
+        whole_run(run),
+        end(static_cast<float>(before + static_cast<double>(run))) {}
 
-  /// The sum with `term`, rounded once. Rounded twice, the running sum of values that are not
-  /// negative could fall where one run meets the next.
-  DEVARRAY_FN float plus(float term) const {
-    const float sum = rounded_add(high, term);
-    const float taken = sum - high;
-    const float rest = ((high - (sum - taken)) + (term - taken)) + low;
-    return std::fabs(rest) > 0 ? sum + rest : sum;  // Keeps the sign of zero, and infinity.
+  /// The run ends exactly where the next begins. Otherwise the running sum of values that are not
+  /// negative could fall there.
+  DEVARRAY_FN float plus(float run) const {
+    return to_bits(run) == to_bits(whole_run) ? end : high + (low + run);
   }
 };
 
@@ -35,13 +35,13 @@ struct running_sum : sum_reducer<T> {
     return -convert<compute_t<T>>(0);
   }
 
-  DEVARRAY_FN auto run_origin(running_sum_t<T> before) const
+  DEVARRAY_FN auto run_origin(running_sum_t<T> before, float run) const
     requires narrow_float<T> && floating<T>
   {
-    return split_double::of(before);
+    return sum_origin(before, run);
   }
-  DEVARRAY_FN bool origin_suffices(split_double origin) const { return is_finite(origin.high); }
-  DEVARRAY_FN T finish_run(split_double origin, float run) const {
+  DEVARRAY_FN bool origin_suffices(sum_origin origin) const { return is_finite(origin.high); }
+  DEVARRAY_FN T finish_run(sum_origin origin, float run) const {
     return convert<T>(origin.plus(run));
   }
 };

@@ -10,6 +10,7 @@
 #include <initializer_list>
 #include <optional>
 #include <string_view>
+#include <vector>
 
 namespace devarray::detail {
 
@@ -31,24 +32,30 @@ class partition_places {
     cover(places);
   }
 
-  void check(std::string_view operation, const along_axis& along) const {
-    if (product(along.shape) == 0 || (least_ >= -along.length() && greatest_ < along.length()))
-      return;
-    fail<value_error>(operation, ": kth ", greatest_ < along.length() ? least_ : greatest_,
-                      " is out of range for axis ", along.axis, " with size ", along.length());
+  /// The places, checked and counted from the front, each once and in increasing order. An empty
+  /// array has none.
+  std::vector<int64_t> ranks(std::string_view operation, const along_axis& along) const {
+    if (product(along.shape) == 0) return {};
+    std::vector<int64_t> ranks;
+    for (const int64_t place : places_) {
+      if (place < -along.length() || place >= along.length()) {
+        fail<value_error>(operation, ": kth ", place, " is out of range for axis ", along.axis,
+                          " with size ", along.length());
+      }
+      ranks.push_back(place < 0 ? place + along.length() : place);
+    }
+    std::sort(ranks.begin(), ranks.end());
+    ranks.erase(std::unique(ranks.begin(), ranks.end()), ranks.end());
+    return ranks;
   }
 
  private:
   template <class Range>
   void cover(const Range& places) {
-    for (const integer place : places) {
-      least_ = std::min(least_, place.value);
-      greatest_ = std::max(greatest_, place.value);
-    }
+    for (const integer place : places) places_.push_back(place.value);
   }
 
-  int64_t least_ = 0;
-  int64_t greatest_ = 0;
+  std::vector<int64_t> places_;
 };
 
 template <array_like X>

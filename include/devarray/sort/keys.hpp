@@ -2,6 +2,7 @@
 #pragma once
 
 #include <devarray/scalar/dtype.hpp>
+#include <devarray/scalar/sort_key.hpp>
 
 #include <bit>
 #include <cstdint>
@@ -13,49 +14,6 @@ namespace devarray::detail {
 template <class T>
 using element_bits_t = type_of<kind::unsigned_integer, sizeof(T)>;
 
-/// One-byte elements get 16-bit keys, so that sorting is compiled for three sizes of key, not four.
-template <class Bits>
-using sort_key_t = std::conditional_t<sizeof(Bits) == 1, std::uint16_t, Bits>;
-
-/// From an element's bits to its key. NaN comes last in either direction.
-template <class Bits>
-struct to_key_op {
-  // The bits to invert. Ascending, that is the sign. Descending, it is all other bits of an
-  // integer, and none of a float.
-  Bits flipped = 0;
-  Bits magnitude =
-      0;  // A float's bits but the sign. They are inverted in those that sort before zero.
-  Bits infinity = 0;
-  // Whether both zeros share a key, and all NaNs too. Such a key cannot be turned back into bits.
-  bool joins_equals = false;
-
-  /// The NaNs that would sort first. Subtracting their number wraps them round to the end.
-  DEVARRAY_FN Bits leading_nans() const { return static_cast<Bits>(magnitude - infinity); }
-
-  DEVARRAY_FN Bits mirrored(Bits bits) const {
-    return static_cast<Bits>(bits ^
-                             (static_cast<std::make_signed_t<Bits>>(bits) < 0 ? 0 : magnitude));
-  }
-
-  DEVARRAY_FN sort_key_t<Bits> operator()(Bits bits) const {
-    const auto size = static_cast<Bits>(bits & magnitude);
-    const Bits number = size == 0 ? size : bits;
-    const Bits joined = size > infinity ? magnitude : number;
-    const auto turned = static_cast<Bits>((joins_equals ? joined : bits) ^ flipped);
-    return static_cast<Bits>(mirrored(turned) - leading_nans());
-  }
-};
-
-template <class Bits>
-struct from_key_op {
-  to_key_op<Bits> code;
-
-  DEVARRAY_FN Bits operator()(sort_key_t<Bits> key) const {
-    return static_cast<Bits>(code.mirrored(static_cast<Bits>(key + code.leading_nans())) ^
-                             code.flipped);
-  }
-};
-
 enum class equal_values : std::uint8_t { stay_apart, share_a_key };
 
 template <class T>
@@ -65,11 +23,17 @@ to_key_op<element_bits_t<T>> key_code(bool descending, equal_values equals) {
   constexpr bits magnitude = all / 2;
   constexpr bits sign = kind_of<T> >= kind::signed_integer ? all - magnitude : 0;
   if constexpr (floating<T>) {
-    return {descending ? bits{0} : sign, magnitude,
-            std::bit_cast<bits>(std::numeric_limits<T>::infinity()),
+    // Those that sort before zero have their magnitudes inverted too.
+    const auto infinity = std::bit_cast<bits>(std::numeric_limits<T>::infinity());
+    return {descending ? bits{0} : all,
+            descending ? magnitude : sign,
+            static_cast<bits>(magnitude - infinity),
+            magnitude,
+            infinity,
             equals == equal_values::share_a_key};
   } else {
-    return {descending ? bits{all - sign} : sign};
+    const bits inverted = descending ? bits{all - sign} : sign;
+    return {inverted, inverted};
   }
 }
 

@@ -67,6 +67,7 @@ struct read_in_row_op {
 template <class T>
 region reordered(const region& rows, const region& order) {
   layout starts = contiguous_layout(rows.shape());
+  starts.shape = order.shape();
   starts.strides.back() = 0;
   const read_in_row_op<T> read{reinterpret_cast<const T*>(rows.order_read())};
   return evaluate(apply_lazily(read, to_lazy(positions(starts)), lazy_input<int64_t>(order)));
@@ -108,6 +109,21 @@ region order_of_rows(const region& rows, bool descending, Earlier... earlier) {
   }
 }
 
+/// Contiguous rows, which are not empty, for the back end to read at once.
+template <class Key>
+coded_rows<Key> with_code(const region& rows, const to_key_op<Key>& code) {
+  const int64_t length = rows.shape().back();
+  return {reinterpret_cast<const Key*>(rows.order_read()), code, rows.elements.size() / length,
+          length};
+}
+
+template <class Key>
+void sort_into(const region& result, const region& rows, const to_key_op<Key>& code) {
+  if (!result.buffer) return;
+  const operation_scope named("sort");
+  backend::sort_rows(with_code(rows, code), reinterpret_cast<Key*>(result.order_write()));
+}
+
 template <class T>
 device_array<T> sorted_rows(const region& rows, int axis, bool descending) {
   if constexpr (complex_number<T>) {
@@ -117,13 +133,17 @@ device_array<T> sorted_rows(const region& rows, int axis, bool descending) {
     using bits = element_bits_t<T>;
     using key = sort_key_t<bits>;
     const auto code = key_code<T>(descending, equal_values::stay_apart);
-    const region keys = mapped<bits>(code, rows);
-    if (keys.buffer) {
-      const int64_t length = keys.shape().back();
-      const operation_scope named("sort");
-      backend::sort_rows(reinterpret_cast<key*>(keys.order_write()), keys.elements.size() / length,
-                         length);
+    if constexpr (sizeof(key) == sizeof(T)) {
+      const bool is_last_axis = axis == rows.shape().rank() - 1;
+      if (is_last_axis && is_contiguous(rows.shape(), rows.elements.strides)) {
+        const region result = allocate_region(rows.shape(), sizeof(T));
+        sort_into(result, rows, code);
+        return adopt<T>(result);
+      }
     }
+    // The copies to and from contiguous rows also make the keys and the values.
+    const region keys = mapped<bits>(code, rows);
+    sort_into<key>(keys, keys, {});
     const region turned = back_to_axis(keys, axis);
     const bool fits_in_place =
         sizeof(key) == sizeof(T) && is_contiguous(turned.shape(), turned.elements.strides);

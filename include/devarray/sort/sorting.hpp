@@ -3,6 +3,7 @@
 
 #include <devarray/scan/along.hpp>
 #include <devarray/sort/along.hpp>
+#include <devarray/sort/partitioning.hpp>
 
 namespace devarray {
 
@@ -40,21 +41,18 @@ device_array<int64_t> argsort(const X& x, sort_options options = {}) {
 }
 
 /// The values with each `kth` where `sort` puts it, none greater before it and none less after it.
-/// It costs as much as `sort`.
+/// For up to three `kth` it takes time linear in the length.
 template <array_like X>
 auto partition(const X& x, const detail::partition_places& kth, detail::optional_axis axis = -1) {
-  const detail::along_axis along = detail::along_existing_axis("partition", x.shape(), axis);
-  kth.check("partition", along);
-  return detail::sorted_along(x, along, false);
+  return detail::partitioned_along<false>(
+      "partition", x, kth, detail::along_existing_axis("partition", x.shape(), axis));
 }
 
-/// The indices that partition an axis. It costs as much as `argsort`.
+/// The indices that partition an axis.
 template <array_like X>
 device_array<int64_t> argpartition(const X& x, const detail::partition_places& kth,
                                    detail::optional_axis axis = -1) {
-  const detail::along_axis along("argpartition", x.shape(), axis);
-  kth.check("argpartition", along);
-  return detail::order_along(x, along, false);
+  return detail::partitioned_along<true>("argpartition", x, kth, {"argpartition", x.shape(), axis});
 }
 
 /// The indices that sort stably by several keys of one shape, the last of which counts most.

@@ -127,14 +127,36 @@ struct equal_edges_op {
 template <class T, class Edge>
 struct bin_finder {
   using common = compute_t<promote_t<T, Edge>>;
+  using estimate = bits_t<mean_t<common>>;
 
   const T* values;
   const Edge* edges;
   int64_t bins;
   mean_t<common> bins_per_unit;  // Zero if the bins must be searched.
-  extremes<exact_real> range;    // For 64-bit integers, whose range may end between two `Edge`s.
+  mean_t<common> clearance;      // An estimate so near the middle of a bin is certain. In bins.
+  Edge first_edge;
+  extremes<exact_real> range;  // For 64-bit integers, whose range may end between two `Edge`s.
 
   DEVARRAY_FN T read(int64_t index) const { return values[index]; }
+
+  /// Most values are clear of every edge, and need not read one. For those it stores the bin, which
+  /// is `bins` or more outside the range, and returns true.
+  DEVARRAY_FN bool find_at_once([[maybe_unused]] T x, [[maybe_unused]] estimate& bin) const {
+    if constexpr (long_integer<T>) {
+      if (less_by_value(x, range.least) || less_by_value(range.greatest, x)) return false;
+    }
+    if constexpr (floating<common>) {
+      // Adding this rounds a number to a whole one, which is then in the low bits.
+      constexpr common shifter = 1.5 / std::numeric_limits<common>::epsilon();
+      const common offset = convert<common>(x) - convert<common>(first_edge);
+      const common from_middle = (offset * bins_per_unit) - common{0.5};
+      const common shifted = from_middle + shifter;
+      bin = to_bits(shifted) - to_bits(shifter);
+      return std::fabs(from_middle - (shifted - shifter)) < clearance;
+    } else {
+      return false;
+    }
+  }
 
   DEVARRAY_FN bool is_searched() const { return !floating<common> || !(bins_per_unit > 0); }
   DEVARRAY_FN search_op<Edge> search() const { return {edges + 1, bins - 1, true}; }
@@ -161,6 +183,9 @@ struct bin_finder {
   }
 
   DEVARRAY_FN int64_t bin_of(T x) const {
+    if (estimate bin = 0; find_at_once(x, bin)) {
+      return bin < static_cast<std::uint64_t>(bins) ? static_cast<int64_t>(bin) : -1;
+    }
     if (!has_bin(x)) return -1;
     if constexpr (floating<common>) {
       if (!is_searched()) {
@@ -181,6 +206,8 @@ template <class Edge>
 struct binning {
   device_array<Edge> edges;
   double equal_span = 0;  // From the first edge to the last, if the bins are known to be equal.
+  Edge first_edge{};
+  double unevenness = 1;  // How far, in bins, rounding has moved any edge.
   extremes<exact_real> range{{-HUGE_VAL, 0}, {HUGE_VAL, 0}};
 
   int64_t count() const { return std::max<int64_t>(edges.size() - 1, 0); }
@@ -194,7 +221,15 @@ struct binning {
     const auto per_unit = static_cast<real>(count()) / static_cast<real>(equal_span);
     const bool can_estimate =
         std::isnormal(per_unit) && std::isfinite(2 * static_cast<real>(equal_span));
-    return {read_pointer(values), edges.data(), count(), can_estimate ? per_unit : 0, range};
+    const double estimate_error =
+        3 * std::numeric_limits<real>::epsilon() * static_cast<double>(count());
+    return {read_pointer(values),
+            edges.data(),
+            count(),
+            can_estimate ? per_unit : 0,
+            static_cast<real>(can_estimate ? 0.5 - unevenness - estimate_error : 0),
+            first_edge,
+            range};
   }
 };
 
@@ -215,7 +250,12 @@ binning<Edge> equal_bins(std::string_view operation, const device_view<const T>&
   edge.span(ends);
   binning<Edge> bins{fuse(edge, flat_indices({count + 1})), edge.last - edge.first};
   if (less_by_value(ends.least, ends.greatest)) bins.range = ends;
+  bins.first_edge = edge(0);
+  bins.unevenness = 0;
   for (int64_t i = 0; i < count; ++i) {
+    const double place =
+        difference(edge(i + 1), bins.first_edge) / bins.equal_span * static_cast<double>(count);
+    bins.unevenness = std::max(bins.unevenness, std::abs(place - static_cast<double>(i + 1)));
     if (!(edge(i) < edge(i + 1))) {
       fail<value_error>(operation, ": ", dtype_name<Edge>(), " cannot tell ", count,
                         " bins apart from ", edge.first, " to ", edge.last);

@@ -1,5 +1,4 @@
-// Ranges, medians, quantiles and percentiles over any axes. All but `ptp` sort a copy of the
-// values.
+// Ranges, medians, quantiles and percentiles over any axes.
 #pragma once
 
 #include <devarray/statistics/quantile.hpp>
@@ -29,8 +28,8 @@ auto ptp(const X& x, reduce_options options = {}) {
 /// The middle value, or the mean of the middle two. NaN if any value is, or if there are none.
 template <array_like X, detail::axes_argument Axes = detail::braced_axes>
 auto median(const X& x, const Axes& axes, reduce_options options = {}) {
-  return detail::median_of(x, {"median", x.shape(), axes, options.keepdims},
-                           detail::nan_policy::propagate);
+  return detail::median_of<detail::nan_policy::propagate>(
+      x, {"median", x.shape(), axes, options.keepdims});
 }
 template <array_like X>
 auto median(const X& x, reduce_options options = {}) {
@@ -40,8 +39,8 @@ auto median(const X& x, reduce_options options = {}) {
 /// The median of the values that are not NaN.
 template <array_like X, detail::axes_argument Axes = detail::braced_axes>
 auto nanmedian(const X& x, const Axes& axes, reduce_options options = {}) {
-  return detail::median_of(x, {"nanmedian", x.shape(), axes, options.keepdims},
-                           detail::nan_policy::skip);
+  return detail::median_of<detail::nan_policy::skip>(
+      x, {"nanmedian", x.shape(), axes, options.keepdims});
 }
 template <array_like X>
 auto nanmedian(const X& x, reduce_options options = {}) {
@@ -57,8 +56,8 @@ template <auto Method = detail::method_in_options, array_like X,
           class Q = std::initializer_list<double>, detail::axes_argument Axes = detail::braced_axes>
 auto quantile(const X& x, const Q& q, const Axes& axes,
               detail::quantile_options_t<Method> options = {}) {
-  return detail::quantiles_of<Method>({"quantile", 1, detail::nan_policy::propagate}, x, q, axes,
-                                      options);
+  return detail::quantiles_of<Method, detail::nan_policy::propagate>({"quantile", 1}, x, q, axes,
+                                                                     options);
 }
 template <auto Method = detail::method_in_options, array_like X,
           class Q = std::initializer_list<double>>
@@ -71,8 +70,8 @@ template <auto Method = detail::method_in_options, array_like X,
           class Q = std::initializer_list<double>, detail::axes_argument Axes = detail::braced_axes>
 auto percentile(const X& x, const Q& q, const Axes& axes,
                 detail::quantile_options_t<Method> options = {}) {
-  return detail::quantiles_of<Method>({"percentile", 100, detail::nan_policy::propagate}, x, q,
-                                      axes, options);
+  return detail::quantiles_of<Method, detail::nan_policy::propagate>({"percentile", 100}, x, q,
+                                                                     axes, options);
 }
 template <auto Method = detail::method_in_options, array_like X,
           class Q = std::initializer_list<double>>
@@ -85,8 +84,8 @@ template <auto Method = detail::method_in_options, array_like X,
           class Q = std::initializer_list<double>, detail::axes_argument Axes = detail::braced_axes>
 auto nanquantile(const X& x, const Q& q, const Axes& axes,
                  detail::quantile_options_t<Method> options = {}) {
-  return detail::quantiles_of<Method>({"nanquantile", 1, detail::nan_policy::skip}, x, q, axes,
-                                      options);
+  return detail::quantiles_of<Method, detail::nan_policy::skip>({"nanquantile", 1}, x, q, axes,
+                                                                options);
 }
 template <auto Method = detail::method_in_options, array_like X,
           class Q = std::initializer_list<double>>
@@ -99,8 +98,8 @@ template <auto Method = detail::method_in_options, array_like X,
           class Q = std::initializer_list<double>, detail::axes_argument Axes = detail::braced_axes>
 auto nanpercentile(const X& x, const Q& q, const Axes& axes,
                    detail::quantile_options_t<Method> options = {}) {
-  return detail::quantiles_of<Method>({"nanpercentile", 100, detail::nan_policy::skip}, x, q, axes,
-                                      options);
+  return detail::quantiles_of<Method, detail::nan_policy::skip>({"nanpercentile", 100}, x, q, axes,
+                                                                options);
 }
 template <auto Method = detail::method_in_options, array_like X,
           class Q = std::initializer_list<double>>

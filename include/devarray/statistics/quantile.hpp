@@ -1,4 +1,4 @@
-// Medians and quantiles over any axes, from a sorted copy of the values.
+// Medians and quantiles over any axes: by selection where that pays, and otherwise by sorting.
 #pragma once
 
 #include <devarray/array/creation.hpp>
@@ -17,41 +17,75 @@
 
 namespace devarray::detail {
 
-/// The values that go into each result of a reduction, as a sorted row.
+/// The values that go into each result of a reduction, as a contiguous row.
 template <class T>
-class sorted_groups {
- public:
-  sorted_groups(const device_view<const T>& x, const reduction& over)
-      : starts_(contiguous_layout(over.result_shape())), length_(over.length()) {
-    dims order = without_axes({all_axes(x.ndim()), x.shape()}, over.axes).shape;
-    for (const int64_t axis : over.axes) order.push_back(axis);
-    rows_ = devarray::sort(x.transpose(order).reshape({starts_.size(), length_}));
-    for (int64_t& stride : starts_.strides) stride *= length_;
+auto grouped_in_rows(const device_view<const T>& x, const reduction& over) {
+  dims order = without_axes({all_axes(x.ndim()), x.shape()}, over.axes).shape;
+  for (const int64_t axis : over.axes) order.push_back(axis);
+  return contiguous<selected_t<T>>(x.transpose(order))
+      .reshape({product(over.result_shape()), over.length()});
+}
+
+struct is_number_op {
+  template <class T>
+  DEVARRAY_FN bool operator()(T value) const {
+    return !is_nan(value);
   }
-
-  sorted_table<T> table(nan_policy nans) const { return {rows_.data(), length_, nans}; }
-
-  /// Where the row of each result starts.
-  expression<input<position>> starts() const { return positions(starts_); }
-
- private:
-  layout starts_;
-  int64_t length_;
-  device_array<T> rows_;
 };
 
-template <array_like X>
-auto median_of(const X& x, const reduction& over, nan_policy nans) {
+/// How many of each row's values count, or one number for all rows.
+template <nan_policy Nans, class T>
+auto counts_in_rows(const device_view<const T>& rows, const reduction& over) {
+  if constexpr (Nans == nan_policy::skip && !std::integral<T>) {
+    return reduction(over.name, rows.shape(), -1)
+        .run(sum_reducer<int64_t>{}, fuse(is_number_op{}, rows));
+  } else {
+    return dependent_t<expression<input<position>>, T>(positions({{1}, {0}, rows.shape(1)}));
+  }
+}
+
+/// The estimates for each row at `places`, which has a row for each quantile.
+template <class Result, bool IsMedian, class T>
+device_array<Result> estimates_at(const device_view<const T>& rows,
+                                  const device_view<const double>& places, nan_policy nans) {
+  const dims shape{places.shape(0), rows.shape(0)};
+  const auto estimate = [&](const region& table, int64_t place_stride, bool is_sorted) {
+    const int64_t length = table.shape().back();
+    const estimate_op<T, Result, IsMedian> op{reinterpret_cast<const T*>(table.order_read()),
+                                              length, is_sorted, nans};
+    return fuse(op, positions({shape, {place_stride, length}}), places).eval();
+  };
+  if constexpr (!complex_number<T>) {
+    if (product(shape) > 0 && backend::selection_pays(rows.shape(1), shape[0]) &&
+        require_kernels<T>()) {
+      using found_type = neighbours<element_bits_t<T>>;
+      constexpr int64_t length = sizeof(found_type) / sizeof(T);
+      const region found = allocate_region({shape[0], shape[1], length}, sizeof(T));
+      backend::find_places(in_increasing_order<T>(access::region_of(rows)),
+                           {read_pointer(places), shape[0], places.shape(1) > 1},
+                           reinterpret_cast<found_type*>(found.order_write()));
+      return estimate(found, shape[1] * length, false);
+    }
+  }
+  const device_array<T> sorted = devarray::sort(rows);
+  return estimate(access::region_of(sorted), 0, true);
+}
+
+template <nan_policy Nans, array_like X>
+auto median_of(const X& x, const reduction& over) {
   using T = value_type_t<X>;
-  const sorted_groups<T> groups(x, over);
-  return fuse(median_op<T>{groups.table(nans)}, groups.starts()).eval();
+  const operation_scope named(over.name);
+  const auto rows = grouped_in_rows<T>(x, over);
+  const auto places =
+      fuse(place_op{quantile_method::linear, 1}, counts_in_rows<Nans>(rows, over), 0.5).eval();
+  return estimates_at<mean_t<T>, true>(rows, places.reshape({1, places.size()}), Nans)
+      .reshape(over.result_shape());
 }
 
 /// What tells the four quantile functions apart.
 struct quantile_kind {
   std::string_view name;
   double whole;
-  nan_policy nans;
 
   template <class Q>
   void check(const Q& q) const {
@@ -82,7 +116,7 @@ template <auto Method>
 using quantile_options_t =
     std::conditional_t<one_of<decltype(Method), quantile_method>, reduce_options, quantile_options>;
 
-template <auto Method, array_like X, class Q>
+template <auto Method, nan_policy Nans, array_like X, class Q>
 auto quantiles_of(quantile_kind kind, const X& x, const Q& q, const axis_list& axes,
                   quantile_options_t<Method> options) {
   using T = value_type_t<X>;
@@ -98,24 +132,26 @@ auto quantiles_of(quantile_kind kind, const X& x, const Q& q, const axis_list& a
                                       quantile_t<T, Q>>;
     const reduction over(kind.name, x.shape(), axes, options.keepdims);
     kind.check(q);
-    if (kind.nans == nan_policy::propagate || std::integral<result>) over.require_elements();
-    const sorted_groups<T> groups(x, over);
-    const quantile_op<T, result> op{groups.table(kind.nans), method, kind.whole};
+    if (Nans == nan_policy::propagate || std::integral<result>) over.require_elements();
+    const operation_scope named(kind.name);
+    const auto rows = grouped_in_rows<T>(x, over);
+    const auto counts = counts_in_rows<Nans>(rows, over);
+    const place_op place{method, kind.whole};
+    dims shape;
+    device_array<double> places;
     if constexpr (scalar<Q>) {
-      return fuse(op, groups.starts(), convert<double>(q)).eval();
+      places = fuse(place, counts, convert<double>(q)).eval().reshape({1, counts.size()});
     } else if constexpr (array_like<Q>) {
-      dims in_front = q.shape();
-      for (int i = 0; i < over.result_shape().rank(); ++i) in_front.push_back(1);
-      return fuse(op, groups.starts(), q.reshape(in_front)).eval();
+      shape = q.shape();
+      places = fuse(place, counts, q.reshape({q.size(), 1}));
     } else {
-      dims shape = over.result_shape();
-      shape.insert(0, static_cast<int64_t>(std::size(q)));
-      auto all = empty<result>(shape);
+      shape = {static_cast<int64_t>(std::size(q))};
+      places = empty<double>({shape[0], counts.size()});
       int64_t row = 0;
-      for (const auto each : q)
-        all(row++, ellipsis) = fuse(op, groups.starts(), convert<double>(each));
-      return all;
+      for (const auto each : q) places(row++, _) = fuse(place, counts, convert<double>(each));
     }
+    for (const int64_t extent : over.result_shape()) shape.push_back(extent);
+    return estimates_at<result, false>(rows, places, Nans).reshape(shape);
   }
 }
 

@@ -1,4 +1,4 @@
-// The median and the quantiles of one sorted row.
+// Where a quantile lies in a sorted row, and its estimate from the values there.
 #pragma once
 
 #include <devarray/reduce/reducers.hpp>
@@ -11,38 +11,6 @@
 namespace devarray::detail {
 
 enum class nan_policy : std::uint8_t { propagate, skip };
-
-/// Sorted rows, one after another.
-template <class T>
-struct sorted_table {
-  const T* values;
-  int64_t length;
-  nan_policy nans;
-
-  /// How many of a row's values are not NaN. If NaN propagates and the row has one, it gives 0.
-  DEVARRAY_FN int64_t usable(const T* row) const {
-    if (length == 0 || !is_nan(row[length - 1])) return length;
-    int64_t count = 0;
-    for (int64_t left = nans == nan_policy::skip ? length : 0; left > 0; left /= 2) {
-      if (!is_nan(row[count + (left / 2)])) count += left - (left / 2);
-    }
-    return count;
-  }
-};
-
-template <class T>
-struct median_op {
-  using result = mean_t<T>;
-  sorted_table<T> table;
-
-  DEVARRAY_FN result operator()(int64_t row_start) const {
-    if (table.length == 0) return convert<result>(wide_t<T>{} * not_a_number<double>());
-    const T* const row = table.values + row_start;
-    const int64_t count = table.usable(row);
-    if (count == 0) return convert<result>(row[table.length - 1]);
-    return convert<result>(halfway(row[(count - 1) / 2], row[count / 2]));
-  }
-};
 
 /// The place of quantile `q` among `n` sorted values, counted from 0. A fraction interpolates.
 /// Each step rounds as NumPy's does, since the discrete methods jump where a place is whole.
@@ -93,28 +61,45 @@ constexpr bool picks_a_value(quantile_method method) {
          method == quantile_method::closest_observation;
 }
 
-template <class T, class Result>
-struct quantile_op {
-  sorted_table<T> table;
+/// The place of a quantile among `count` sorted values.
+struct place_op {
   quantile_method method;
   double whole;  // The greatest q: 1 for quantiles and 100 for percentiles.
 
   template <class Q>
-  DEVARRAY_FN Result operator()(int64_t row_start, Q q) const {
-    const T* const row = table.values + row_start;
-    const int64_t count = table.usable(row);
-    if (count == 0) return not_a_number<Result>();
+  DEVARRAY_FN double operator()(int64_t count, Q q) const {
     const auto n = static_cast<double>(count);
-    const double place =
-        std::fmin(std::fmax(quantile_place(method, n, convert<double>(q) / whole), 0.0), n - 1);
+    return std::fmax(std::fmin(quantile_place(method, n, convert<double>(q) / whole), n - 1), 0.0);
+  }
+};
+
+/// Estimates from rows of `length` values. Each is a sorted row, or has only the `neighbours` of
+/// its place.
+template <class T, class Result, bool IsMedian>
+struct estimate_op {
+  const T* values;
+  int64_t length;
+  bool is_sorted;
+  nan_policy nans;
+
+  DEVARRAY_FN Result operator()(int64_t row_start, double place) const {
+    if (length == 0) return convert<Result>(wide_t<T>{} * not_a_number<double>());
     const auto index = static_cast<int64_t>(place);
-    const double fraction = place - std::floor(place);
-    if constexpr (floating<Result>) {
-      if (fraction != 0) {
-        return convert<Result>(part_way<compute_t<Result>>(row[index], row[index + 1], fraction));
-      }
+    const T* const row = values + row_start;
+    const T* const near = row + (is_sorted ? index : 0);
+    const T below = near[0];
+    if constexpr (!std::integral<T>) {
+      const T last = row[length - 1];
+      if (is_nan(nans == nan_policy::propagate ? last : below)) return convert<Result>(last);
     }
-    return convert<Result>(row[index]);
+    const double fraction = place - static_cast<double>(index);
+    if constexpr (IsMedian) {
+      if (fraction != 0) return convert<Result>(halfway(below, near[1]));
+    } else if constexpr (floating<Result>) {
+      if (fraction != 0)
+        return convert<Result>(part_way<compute_t<Result>>(below, near[1], fraction));
+    }
+    return convert<Result>(below);
   }
 };
 

@@ -1,13 +1,13 @@
 // Running a formula whose type is erased. Needs no nvcc.
 #pragma once
 
+#include <devarray/backend/cuda/map_plan.hpp>
 #include <devarray/plan/loop.hpp>
 
 namespace devarray::detail::backend {
 
 struct evaluator {
-  /// Starts the formula's kernel on a nest that 32 bits can index.
-  void (*launch)(const void* formula, const loop_nest& piece) = nullptr;
+  map_kernel_traits kernel;
   const void* formula = nullptr;
   int64_t value_size = 0;
   int64_t cost = 1;

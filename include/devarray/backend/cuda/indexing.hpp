@@ -1,11 +1,9 @@
-// 32-bit indexing with no division.
+// Finding a nest's elements from a flat 32-bit index, with no division. Needs no nvcc.
 #pragma once
 
 #include <devarray/backend/cuda/pieces.hpp>
-#include <devarray/plan/formula.hpp>
 #include <devarray/plan/loop.hpp>
 
-#include <bit>
 #include <cstdint>
 
 namespace devarray::detail::backend {
@@ -17,83 +15,85 @@ struct divisor {
   unsigned shift = 0;
 
   divisor() = default;
-  explicit divisor(int64_t by)
-      : value(static_cast<unsigned>(by)), shift(static_cast<unsigned>(std::bit_width(value - 1))) {
-    const std::uint64_t excess = (std::uint64_t{1} << shift) - value;
-    multiplier = static_cast<unsigned>((excess << 32U) / value) + 1;
+  explicit divisor(int64_t by);
+
+#ifdef __CUDACC__
+  __device__ unsigned quotient(unsigned number) const {
+    return (__umulhi(number, multiplier) + number) >> shift;
   }
 
   /// Divides `number`, and returns the remainder.
   __device__ unsigned take_digit(unsigned& number) const {
-    const unsigned quotient = (__umulhi(number, multiplier) + number) >> shift;
-    const unsigned digit = number - (quotient * value);
-    number = quotient;
-    return digit;
+    const unsigned whole = number;
+    number = quotient(whole);
+    return whole - (number * value);
   }
+#endif
 };
 
-/// A number for each operand.
-template <std::size_t Operands>
-struct offsets {
-  int of[Operands];
+/// `divisor` for numbers under 2^63.
+struct wide_divisor {
+  std::uint64_t value;
+  std::uint64_t multiplier;
+  unsigned shift;
+
+  static wide_divisor by(int64_t number);
+
+#ifdef __CUDACC__
+  __device__ int64_t take_digit(std::uint64_t& number) const {
+    const std::uint64_t whole = number;
+    number = (__umul64hi(whole, multiplier) + whole) >> shift;
+    return static_cast<int64_t>(whole - (number * value));
+  }
+#endif
 };
 
-/// Turns a flat index into each operand's offset. Axes are innermost first.
-template <std::size_t Operands>
-struct indexer {
-  unsigned count = 1;
-  int last_axis;
-  divisor extents[max_rank];
-  offsets<Operands> strides[max_rank];
-
-  /// With a `width`, an index counts packs of so many elements along the innermost axis.
-  [[gnu::noinline]] explicit indexer(const loop_nest& nest, int width = 1)
-      : last_axis(nest.rank() - 1) {
-    for (int axis = 0; axis <= last_axis; ++axis) {
-      const int step = axis == 0 ? width : 1;
-      const int64_t extent = ceil_div(nest.shape[last_axis - axis], step);
-      count *= static_cast<unsigned>(extent);
-      if (axis < last_axis && extent > 0) extents[axis] = divisor(extent);
-      for (std::size_t k = 0; k < Operands; ++k) {
-        strides[axis].of[k] = static_cast<int>(nest.operands[k].strides[last_axis - axis] * step);
-      }
-    }
-  }
-
-  __device__ offsets<Operands> locate(unsigned index, offsets<Operands> at = {}) const {
-#pragma unroll 1
-    for (int axis = 0; axis < last_axis; ++axis) advance(at, axis, extents[axis].take_digit(index));
-    advance(at, last_axis, index);
-    return at;
-  }
-
-  __device__ void advance(offsets<Operands>& at, int axis, unsigned steps) const {
-#pragma unroll
-    for (std::size_t k = 0; k < Operands; ++k) {
-      at.of[k] += static_cast<int>(steps) * strides[axis].of[k];
-    }
-  }
+/// The axes of a nest that are longer than 1, innermost first.
+struct flat_axes {
+  int rank = 0;
+  divisor spans[max_rank];  // The elements in one step along each.
 };
 
-/// Where each operand begins.
-template <std::size_t Operands>
-struct origins {
-  std::byte* address[Operands];
-  int64_t position[Operands];
-
-  [[gnu::noinline]] explicit origins(const loop_nest& nest) {
-    for (std::size_t k = 0; k < Operands; ++k) {
-      address[k] = nest.operands[k].address();
-      position[k] = nest.operands[k].offset;
-    }
-  }
-
-  void advance(const loop_nest& by) {
-    for (std::size_t k = 0; k < Operands; ++k) {
-      address[k] += by.operands[k].offset * by.operands[k].itemsize;
-      position[k] += by.operands[k].offset;
-    }
-  }
+/// Where an operand's elements are. That at flat index i is at offset Σ `steps[a]` × (i /
+/// `spans[a]`), so a step is the axis's stride less what the axes inside it have already covered.
+struct flat_operand {
+  std::byte* address;
+  int64_t position;  // Of an operand with no memory.
+  // From one of a thread's elements to the next, where that is constant: bytes, or a position's
+  // step.
+  int64_t item_step;
+  int steps[max_rank];
 };
+
+template <std::size_t Count>
+struct flat_operands {
+  flat_operand of[Count];
+};
+
+/// Describes a nest that 32 bits can index, and the first `count` of its operands.
+flat_axes flatten(const loop_nest& nest, flat_operand* operands, std::size_t count);
+
+/// Whether packs of `width` elements can be read, or written, at every flat index that is `phase`
+/// short of a multiple of `width`.
+bool can_pack(const flat_axes& axes, const flat_operand& operand, int64_t itemsize, int width,
+              unsigned phase = 0);
+
+inline constexpr int64_t sector_bytes = 32;
+
+/// Whether an operand is in memory in flat order, with a whole number of elements in each sector.
+bool fills_sectors(const flat_axes& axes, const flat_operand& operand, int64_t itemsize);
+
+/// One less than the elements in a sector, and how many of them come before `address`.
+inline unsigned sector_mask(int64_t itemsize) {
+  return static_cast<unsigned>(sector_bytes / itemsize) - 1;
+}
+inline unsigned sector_phase(const void* address, int64_t itemsize) {
+  return static_cast<unsigned>(reinterpret_cast<std::uintptr_t>(address) % sector_bytes) /
+         static_cast<unsigned>(itemsize);
+}
 
 }  // namespace devarray::detail::backend
+
+#if DEVARRAY_HOST_BODIES
+#include <devarray/backend/cuda/indexing.ipp>
+#endif

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <devarray/backend/cuda/indexing.hpp>
+#include <devarray/plan/reuse.hpp>
 
 #include <algorithm>
 #include <bit>
@@ -61,97 +62,177 @@ __device__ void store_whole(void* to, const T& value) {
   }
 }
 
-template <class T, std::size_t Operands>
-__device__ T* element_at(const origins<Operands>& from, std::size_t operand, int offset) {
-  return reinterpret_cast<T*>(from.address[operand]) + offset;
+/// With 1024 threads on a multiprocessor, this keeps the 32 KiB of loads in flight that an H100
+/// needs to reach its bandwidth.
+inline constexpr int bytes_in_flight = 32;
+
+/// The blocks that must fit a multiprocessor. For a small formula they are half of what it can
+/// hold, which leaves a thread 64 registers. A large one would spill.
+template <class Formula, class Total>
+inline constexpr int fewest_resident_blocks =
+    !formula_traits<Formula>::is_costly && operand_count<Formula> <= 3 && sizeof(Total) <= 24 &&
+            sizeof(typename Formula::value_type) <= vector_bytes
+        ? 4
+        : 1;
+
+/// How many elements a thread must load at once to keep that many bytes in flight.
+template <class... Inputs>
+constexpr int items_in_flight(type_list<Inputs...> /*inputs*/, int most) {
+  constexpr int bytes = (0 + ... + (may_be_absent<Inputs> ? 0 : stored_size<Inputs>));
+  int items = 1;
+  while (items < most && items * bytes < bytes_in_flight) items *= 2;
+  return items;
 }
 
-/// The step within a pack. The division is exact, and a shift is cheaper than a signed one.
-template <int Width>
-__device__ int lane_stride(int pack_stride) {
-  return pack_stride >> std::countr_zero(unsigned{Width});
+/// The shared memory whose size the launch gave.
+template <class T>
+__device__ T* block_memory() {
+  extern __shared__ __align__(vector_bytes) std::byte devarray_block_memory[];
+  return reinterpret_cast<T*>(devarray_block_memory);
 }
 
-/// `Width` consecutive elements of every input of a formula. Input k is operand k + 1 of the nest.
-template <int Width, class Types, class Indices = std::make_index_sequence<Types::size>>
+/// Gives back `value`, of which the compiler then knows nothing. So it neither derives the value
+/// again at each use, nor keeps all that follows from it in registers across an outer loop.
+template <class T>
+__device__ T opaque(T value) {
+  if constexpr (sizeof(T) == 4) {
+    asm volatile("" : "+r"(value));
+  } else {
+    asm volatile("" : "+l"(value));
+  }
+  return value;
+}
+
+template <class T>
+__device__ T* bytes_after(T* address, int64_t bytes) {
+  using byte = std::conditional_t<std::is_const_v<T>, const std::byte, std::byte>;
+  return reinterpret_cast<T*>(reinterpret_cast<byte*>(address) + bytes);
+}
+
+__device__ inline unsigned lane_in_warp() { return threadIdx.x % warp_threads; }
+__device__ inline unsigned warp_in_block() { return threadIdx.x / warp_threads; }
+
+template <class T>
+__device__ T* element_at(const flat_operand& operand, int offset) {
+  return reinterpret_cast<T*>(operand.address) + offset;
+}
+
+/// Each operand's offset at `Count` flat indices, which are `step` apart.
+template <int Count, std::size_t Operands>
+struct offsets {
+  int of[Count][Operands];
+
+  // Unsigned arithmetic wraps, and the sums are in range where their terms are not.
+  __device__ __forceinline__ offsets(const flat_axes& axes, const flat_operand* operands,
+                                     unsigned first, unsigned step = 0) {
+    unsigned sums[Count][Operands];
+#pragma unroll
+    for (std::size_t k = 0; k < Operands; ++k) {
+      sums[0][k] = first * operands[k].steps[0];
+#pragma unroll
+      for (int item = 1; item < Count; ++item) {
+        sums[item][k] = sums[item - 1][k] + (step * operands[k].steps[0]);
+      }
+    }
+#pragma unroll 1
+    for (int axis = 1; axis < axes.rank; ++axis) {
+#pragma unroll
+      for (int item = 0; item < Count; ++item) {
+        const unsigned steps = axes.spans[axis].quotient(first + (item * step));
+#pragma unroll
+        for (std::size_t k = 0; k < Operands; ++k) sums[item][k] += steps * operands[k].steps[axis];
+      }
+    }
+    memcpy(of, sums, sizeof(of));
+  }
+};
+
+/// `Count` elements of every input of a formula. Input k is operand k + 1 of the nest.
+template <int Count, class Types, class Indices = std::make_index_sequence<Types::size>>
 struct loaded;
 
-template <int Width, class... Ts, std::size_t... Index>
-struct loaded<Width, type_list<Ts...>, std::index_sequence<Index...>> {
-  static constexpr std::size_t operands = sizeof...(Ts) + 1;
+template <int Count, class... Ts, std::size_t... Index>
+struct loaded<Count, type_list<Ts...>, std::index_sequence<Index...>> {
+  template <class T>
+  struct row {
+    T at[Count];
+  };
 
-  slots<pack<operand_value_t<Ts>, Width>...> packs;
-  bool is_present[operands];
+  slots<row<operand_value_t<Ts>>...> rows;
+  const flat_operand* operands;
 
-  /// One of the `Width` elements, as a formula reads it.
-  struct lane {
+  __device__ explicit loaded(const flat_operand* from) : operands(from) {}
+
+  /// For use in a loop that may leave items out. Unset, each would take a register all the way
+  /// round.
+  __device__ void clear() { rows = {}; }
+
+  /// One of the `Count` elements, as a formula reads it.
+  struct element {
     const loaded& values;
-    int index;
+    int item;
 
     template <std::size_t Input>
     __device__ auto get() const {
-      return slot_at<Input>(values.packs).at[index];
+      return slot_at<Input>(values.rows).at[item];
     }
 
     template <std::size_t Input>
     __device__ bool has() const {
-      return values.is_present[Input];
+      return values.operands[Input + 1].address != nullptr;
     }
   };
 
   template <class Formula>
-  __device__ typename Formula::value_type evaluate(const Formula& formula, int index = 0) const {
-    return formula.template evaluate<0>(lane{*this, index});
+  __device__ typename Formula::value_type evaluate(const Formula& formula, int item) const {
+    return formula.template evaluate<0>(element{*this, item});
   }
 
-  /// `pack_strides` lead from one pack to the next. Lanes from `valid` on repeat the last valid
-  /// one.
-  __device__ void load([[maybe_unused]] const origins<operands>& from,
-                       [[maybe_unused]] const offsets<operands>& at,
-                       [[maybe_unused]] const offsets<operands>& pack_strides,
-                       [[maybe_unused]] int valid = Width) {
-    (load_input<Index, Ts>(from, at.of[Index + 1], pack_strides.of[Index + 1], valid), ...);
+  /// Fills `Width` items from `item` on. In a pack, an operand has a step of 1 or of 0.
+  template <int Width = 1, class Offset>
+  __device__ void load([[maybe_unused]] int item, [[maybe_unused]] const Offset* offsets) {
+    (load_input<Index, Ts, Width>(item, offsets[Index + 1]), ...);
   }
 
-  template <std::size_t Input, class T>
-  __device__ void load_input(const origins<operands>& from, int offset,
-                             [[maybe_unused]] int pack_stride = 0,
-                             [[maybe_unused]] int valid = Width) {
-    auto& into = slot_at<Input>(packs);
+  /// Fills the first `valid` items, which are each operand's `item_step` apart, and begin `skipped`
+  /// such steps after `offsets`.
+  template <class Offset>
+  __device__ __forceinline__ void load_spaced([[maybe_unused]] const Offset* offsets, int valid,
+                                              [[maybe_unused]] int64_t skipped = 0) {
+    [[maybe_unused]] int64_t further[] = {0, (skipped * operands[Index + 1].item_step)...};
+#pragma unroll
+    for (int item = 0; item < Count; ++item) {
+      if (item >= valid) break;
+      (load_input<Index, Ts>(item, offsets[Index + 1], further[Index + 1]), ...);
+      ((further[Index + 1] += operands[Index + 1].item_step), ...);
+    }
+  }
+
+  /// `further` is in the units of `item_step`.
+  template <std::size_t Input, class T, int Width = 1, class Offset>
+  __device__ void load_input(int item, Offset offset, int64_t further = 0) {
+    using value = operand_value_t<T>;
+    const flat_operand& from = operands[Input + 1];
+    value* const into = slot_at<Input>(rows).at + item;
     if constexpr (std::is_same_v<T, position>) {
-      const int stride = lane_stride<Width>(pack_stride);
 #pragma unroll
-      for (int i = 0; i < Width; ++i) {
-        into.at[i] = from.position[Input + 1] + (offset + (::min(i, valid - 1) * stride));
-      }
-    } else if constexpr (may_be_absent<T>) {
-      is_present[Input] = from.address[Input + 1] != nullptr;
-      if (is_present[Input])
-        load_input<Input, operand_value_t<T>>(from, offset, pack_stride, valid);
-    } else {
-      const T* const first = element_at<T>(from, Input + 1, offset);
-      if (Width == 1 || pack_stride == 0) {
-        const T value = load_whole<T>(first);
+      for (int i = 0; i < Width; ++i)
+        into[i] = from.position + (offset + (i * from.steps[0])) + further;
+    } else if (!may_be_absent<T> || from.address != nullptr) {
+      const value* const first =
+          bytes_after(reinterpret_cast<const value*>(from.address) + offset, further);
+      pack<value, Width> found;
+      if (Width == 1 || from.steps[0] == 0) {
+        const auto one = load_whole<value>(first);
 #pragma unroll
-        for (int i = 0; i < Width; ++i) into.at[i] = value;
-      } else if (valid == Width) {
-        into = load_whole<pack<T, Width>>(first);
+        for (value& each : found.at) each = one;
       } else {
-#pragma unroll
-        for (int i = 0; i < Width; ++i) into.at[i] = load_whole<T>(first + ::min(i, valid - 1));
+        found = load_whole<pack<value, Width>>(first);
       }
+#pragma unroll
+      for (int i = 0; i < Width; ++i) into[i] = found.at[i];
     }
   }
 };
-
-/// How many lanes of pack `index` hold elements, when the last pack has `tail` of them.
-template <int Width>
-__device__ int valid_lanes(unsigned index, unsigned count, int tail) {
-  return Width > 1 && index + 1 == count ? tail : Width;
-}
-
-inline int tail_lanes(const loop_nest& nest, int width) {
-  return static_cast<int>((nest.shape.back() + width - 1) % width) + 1;
-}
 
 }  // namespace devarray::detail::backend

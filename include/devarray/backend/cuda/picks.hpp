@@ -3,6 +3,7 @@
 
 #include <devarray/backend/atomic.hpp>
 #include <devarray/backend/cuda/for_each.hpp>
+#include <devarray/backend/cuda/pick_rows.hpp>
 #include <devarray/plan/picks.hpp>
 #include <devarray/runtime/pool.hpp>
 #include <devarray/scalar/dtype.hpp>
@@ -53,27 +54,18 @@ struct enter_pick {
   __device__ void operator()(int64_t pick, const last_picks& table) const { table.enter(pick); }
 };
 
-template <class Move>
-struct move_pick {
-  pick_walk walk;
-  Move move;
-
-  __device__ void operator()(int64_t outer, int64_t pick, int64_t inner) const {
-    move(pick,
-         walk.outer.offset(outer) + walk.picked.offset(walk.indices[pick]) +
-             walk.inner.offset(inner),
-         (outer * walk.value_strides[0]) + (pick * walk.value_strides[1]) +
-             (inner * walk.value_strides[2]));
-  }
-};
-
 template <class Element>
 struct read_pick {
   const Element* array;
   Element* values;
 
-  __device__ void operator()(int64_t /*pick*/, int64_t in_array, int64_t in_values) const {
-    values[in_values] = array[in_array];
+  static constexpr bool may_skip = false;
+  __device__ bool skips(int64_t /*pick*/) const { return false; }
+  __device__ Element load(pick_offsets at) const {
+    return load_whole<Element>(array + at.in_array);
+  }
+  __device__ void store(pick_offsets at, const Element& value) const {
+    store_whole(values + at.in_values, value);
   }
 };
 
@@ -83,8 +75,13 @@ struct write_pick {
   const Element* values;
   last_picks last;
 
-  __device__ void operator()(int64_t pick, int64_t in_array, int64_t in_values) const {
-    if (last.slots == nullptr || last.has(pick)) array[in_array] = values[in_values];
+  static constexpr bool may_skip = true;
+  __device__ bool skips(int64_t pick) const { return last.slots != nullptr && !last.has(pick); }
+  __device__ Element load(pick_offsets at) const {
+    return load_whole<Element>(values + at.in_values);
+  }
+  __device__ void store(pick_offsets at, const Element& value) const {
+    store_whole(array + at.in_array, value);
   }
 };
 
@@ -93,29 +90,29 @@ struct combine_pick {
   T* array;
   const T* values;
 
-  __device__ void operator()(int64_t /*pick*/, int64_t in_array, int64_t in_values) const {
-    const T value = values[in_values];
+  static constexpr bool may_skip = false;
+  __device__ bool skips(int64_t /*pick*/) const { return false; }
+  __device__ T load(pick_offsets at) const { return load_whole<T>(values + at.in_values); }
+  __device__ void store(pick_offsets at, const T& value) const {
     if constexpr (!std::same_as<Op, ops::add>) {
-      update_on_device(array + in_array, [value](T old) { return combined<Op>(old, value); });
+      update_on_device(array + at.in_array, [value](T old) { return combined<Op>(old, value); });
     } else if constexpr (complex_number<T>) {
-      auto* const parts = reinterpret_cast<real_t<T>*>(array + in_array);
+      auto* const parts = reinterpret_cast<real_t<T>*>(array + at.in_array);
       backend::atomic_add(parts, value.real());
       backend::atomic_add(parts + 1, value.imag());
     } else {
-      backend::atomic_add(array + in_array, value);
+      backend::atomic_add(array + at.in_array, value);
     }
   }
 };
 
-template <class Move>
-void walk_picks(const pick_walk& walk, const Move& move) {
-  for_each<int64_t, int64_t, int64_t>({walk.outer.size, walk.count, walk.inner.size},
-                                      move_pick<Move>{walk, move});
-  count_launch();
-}
-
 template <class Element>
 void gather_picks(const pick_walk& walk, const Element* array, Element* values) {
+  using packed = words_for_pack<Element>;
+  if (pick_walk in_packs = walk; count_in_packs(in_packs, array, values, sizeof(Element))) {
+    return walk_picks(in_packs, read_pick<packed>{reinterpret_cast<const packed*>(array),
+                                                  reinterpret_cast<packed*>(values)});
+  }
   walk_picks(walk, read_pick<Element>{array, values});
 }
 
@@ -135,6 +132,11 @@ void scatter_picks(const pick_walk& walk, Element* array, const Element* values,
     zero_bytes(last.slots, static_cast<std::size_t>(bytes), current_native());
     for_each<int64_t>({walk.count}, enter_pick{}, last);
     count_launch();
+  }
+  using packed = words_for_pack<Element>;
+  if (pick_walk in_packs = walk; count_in_packs(in_packs, array, values, sizeof(Element))) {
+    return walk_picks(in_packs, write_pick<packed>{reinterpret_cast<packed*>(array),
+                                                   reinterpret_cast<const packed*>(values), last});
   }
   walk_picks(walk, write_pick<Element>{array, values, last});
 }

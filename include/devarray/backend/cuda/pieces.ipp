@@ -25,6 +25,10 @@ inline int axis_to_split(const loop_nest& nest, int64_t most_elements) {
   return product(nest.shape) <= most_elements ? -1 : first_long_axis(nest);
 }
 
+DEVARRAY_INLINE bool fits_one_piece(const loop_nest& nest) {
+  return axis_to_split(nest, piece_limit) < 0;
+}
+
 DEVARRAY_INLINE void for_each_piece(const loop_nest& nest,
                                     function_ref<void(const loop_nest&)> visit,
                                     int64_t most_elements) {
@@ -34,30 +38,6 @@ DEVARRAY_INLINE void for_each_piece(const loop_nest& nest,
   const int64_t half = nest.shape[axis] / 2;
   visit_both_parts(nest, axis, half >= vector_bytes ? half / vector_bytes * vector_bytes : half,
                    [&](const loop_nest& part) { for_each_piece(part, visit, most_elements); });
-}
-
-DEVARRAY_INLINE bool stays_aligned(const strided& operand, const dims& shape, int axes, int width) {
-  if (reinterpret_cast<std::uintptr_t>(operand.address()) %
-          static_cast<std::uintptr_t>(operand.itemsize * width) !=
-      0) {
-    return false;
-  }
-  for (int axis = 0; axis < axes; ++axis) {
-    if (shape[axis] != 1 && operand.strides[axis] % width != 0) return false;
-  }
-  return true;
-}
-
-DEVARRAY_INLINE bool moves_in_packs(const strided& operand) {
-  return !operand.is_position() && operand.strides.back() != 0;
-}
-
-DEVARRAY_INLINE bool can_pack(const dims& shape, std::span<const strided> operands, int width) {
-  if (shape.back() < width || (shape.rank() > 1 && shape.back() % width != 0)) return false;
-  return std::all_of(operands.begin(), operands.end(), [&](const strided& each) {
-    return !moves_in_packs(each) ||
-           (each.strides.back() == 1 && stays_aligned(each, shape, shape.rank() - 1, width));
-  });
 }
 
 }  // namespace devarray::detail::backend

@@ -1,181 +1,206 @@
-// Scans on CUDA: one kernel for every shape. Where blocks share a column, it first runs to total
-// their segments, so the grouping never depends on which block came first.
+// Scans on CUDA: one kernel for narrow planes, and one for wide ones. Where blocks share a column,
+// it first runs to total their segments, so the grouping never depends on which block came first.
 #pragma once
 
+#include <devarray/backend/cuda/scan_chunk.hpp>
 #include <devarray/backend/cuda/scan_plan.hpp>
-#include <devarray/runtime/pool.hpp>
+#include <devarray/backend/cuda/scan_tiles.hpp>
 
 namespace devarray::detail::backend {
 
-/// The elements of a tile that one thread takes.
-template <class Total>
-inline constexpr unsigned scan_items = std::clamp<unsigned>(64 / sizeof(Total), 1, 8);
+template <class Formula, class Reducer>
+using scan_slot_for = scan_slot<typename Formula::value_type, typename Reducer::result_type>;
 
-/// Totals in shared memory, padded so that threads reading runs of them use different banks.
-template <class Total>
-struct shared_totals {
-  static constexpr unsigned count = block_threads * scan_items<Total>;
-  alignas(Total) std::byte tile[(count + (count / warp_threads)) * sizeof(Total)];
-  alignas(Total) std::byte warps[block_threads / warp_threads * sizeof(Total)];
+/// An odd number, so that the threads' chunks begin in different banks of shared memory.
+template <class Slot>
+inline constexpr int narrow_chunk = (std::clamp<int>(112 / sizeof(Slot), 2, 28) - 1) | 1;
 
-  __device__ Total& operator[](unsigned slot) {
-    return reinterpret_cast<Total*>(tile)[slot + (slot / warp_threads)];
+template <class Slot>
+struct staged_rows {
+  static constexpr bool is_in_registers = false;
+
+  Slot* first;
+  unsigned width;
+  int count;
+
+  /// Called before each walk down the rows, which then finds their addresses as it goes.
+  __device__ void rewind() { width = opaque(width); }
+  __device__ auto& value(int row) const { return first[row * width].value(); }
+  __device__ auto value_again(int row) const { return value(row); }
+  template <class Result>
+  __device__ void store(int row, const Result& result, bool /*may_restart*/) const {
+    first[row * width].result() = result;
   }
-  __device__ Total& of_warp(unsigned warp) { return reinterpret_cast<Total*>(warps)[warp]; }
 };
 
-template <class T>
-__device__ T from_lower_lane(const T& value, unsigned distance) {
-  unsigned words[(sizeof(T) + 3) / 4] = {};
-  memcpy(words, &value, sizeof(T));
-#pragma unroll
-  for (unsigned& word : words) word = __shfl_up_sync(~0U, word, distance);
-  T other;
-  memcpy(static_cast<void*>(&other), words, sizeof(T));
-  return other;
-}
-
-/// Scans each run of `run` slots of the tile on its own.
-template <class Reducer, class Total>
-__device__ void scan_runs(const Reducer& reducer, shared_totals<Total>& shared,
-                          const divisor& run) {
-  constexpr unsigned items = scan_items<Total>;
-  const unsigned lane = threadIdx.x % warp_threads;
-  const unsigned warp = threadIdx.x / warp_threads;
-  const unsigned first = threadIdx.x * items;
-  unsigned quotient = first;
-  const unsigned inherited = run.take_digit(quotient);  // Slots of my first run that others hold.
-
-  Total mine[items];
-  mine[0] = shared[first];
-  unsigned place = inherited;
-#pragma unroll
-  for (unsigned item = 1; item < items; ++item) {
-    place = place + 1 == run.value ? 0 : place + 1;
-    mine[item] = shared[first + item];
-    if (place > 0) mine[item] = reducer.combine(mine[item - 1], mine[item]);
-  }
-
-  Total tail = mine[items - 1];
-  const unsigned reach = ::min(lane, place / items);  // Lower lanes that share my last run.
+template <class Formula, class Reducer>
+__global__ void __launch_bounds__(block_threads,
+                                  fewest_resident_blocks<Formula, typename Reducer::accumulator>)
+    narrow_scan_kernel(
+        const __grid_constant__ Formula formula, const __grid_constant__ Reducer reducer,
+        const __grid_constant__ scan_plan plan,
+        const __grid_constant__ flat_operands<operand_count<Formula> + 1> operands,
+        const __grid_constant__ all_wide_strides<operand_count<Formula> + 1> strides) {
+  using slot = scan_slot_for<Formula, Reducer>;
+  constexpr int length = narrow_chunk<slot>;
+  const tile_reader<Formula, slot> reader{formula, plan, operands.of, strides.operand};
+  scan_column<Reducer> column(reducer, plan);
+  const unsigned width = plan.columns.value;
+  const unsigned tile_rows = plan.lanes * length;
+  const unsigned my_top = column.lane * length;
 #pragma unroll 1
-  for (unsigned distance = 1; distance < ::min(warp_threads, run.value); distance *= 2) {
-    const Total lower = from_lower_lane(tail, distance);
-    if (distance <= reach) tail = reducer.combine(lower, tail);
-  }
-  if (lane == warp_threads - 1) shared.of_warp(warp) = tail;
-  Total before = from_lower_lane(tail, 1);
-  __syncthreads();
-
-  if (lane == 0) before = reducer.identity();
+  for (unsigned top = 0; top < column.rows; top += tile_rows) {
+    const unsigned rows = ::min(tile_rows, column.rows - top);
+    const int64_t first = (column.first_row + top) * width;
+    reader.read_tile(first, rows * width);
+    // Threads that only fill the last warp stay on one spare slot.
+    const unsigned step = column.lane < plan.lanes ? width : 0;
+    staged_rows<slot> mine{block_memory<slot>() + (my_top * width) + column.place, step,
+                           static_cast<int>(rows - my_top)};
+    if constexpr (has_scan_runs<Reducer>) {
+      // Rows past the end get values, so that no result depends on what the memory held.
 #pragma unroll 1
-  for (unsigned other = warp; other > (first - inherited) / items / warp_threads; --other) {
-    before = reducer.combine(shared.of_warp(other - 1), before);
-  }
-#pragma unroll
-  for (unsigned item = 0; item < items; ++item) {
-    const bool continues = inherited > 0 && inherited + item < run.value;
-    shared[first + item] = continues ? reducer.combine(before, mine[item]) : mine[item];
-  }
-}
-
-/// With `stores`, writes the results, each segment carrying on from the total before its own.
-/// Without, it writes each segment's total. A tile is read in memory order, and turned in shared
-/// memory so that each column is a run of slots.
-template <class Reader, class Reducer>
-__global__ void __launch_bounds__(block_threads)
-    scan_kernel(const __grid_constant__ Reader reader, const __grid_constant__ Reducer reducer,
-                const __grid_constant__ scan_tiles plan,
-                typename Reducer::accumulator* const totals, const bool stores) {
-  using accumulator = typename Reducer::accumulator;
-  constexpr unsigned items = scan_items<accumulator>;
-  __shared__ shared_totals<accumulator> shared;
-  const unsigned columns = plan.tile_columns.value;
-  const unsigned rows = plan.tile_rows.value;
-  unsigned block = blockIdx.x;
-  const int64_t left = int64_t{plan.strips.take_digit(block)} * columns;
-  const int64_t total_at = (int64_t{block} * plan.width) + left + threadIdx.x;
-  const int64_t begin = plan.segments.take_digit(block) * plan.segment_length;
-  const int64_t end = std::min(begin + plan.segment_length, plan.length);
-  const int64_t front = int64_t{block} * plan.tile_planes;
-  const auto columns_here = static_cast<unsigned>(std::min<int64_t>(columns, plan.width - left));
-  const auto planes_here =
-      static_cast<unsigned>(std::min<int64_t>(plan.tile_planes, plan.planes - front));
-
-  // The thread that loads the top of a column carries its total from tile to tile.
-  const bool carries = plan.length > rows && threadIdx.x < columns_here;
-  accumulator carry = reducer.identity();
-  if (carries && stores && begin > 0) carry = totals[total_at - plan.width];
-
-#pragma unroll 1
-  for (int64_t top = begin; top < end; top += rows) {
-    const auto rows_here = static_cast<unsigned>(std::min<int64_t>(rows, end - top));
-    const int64_t corner = (((front * plan.length) + top) * plan.width) + left;
-    typename Reader::values values[items];
-    unsigned slot[items];
-    int64_t flat[items];
-#pragma unroll
-    for (unsigned item = 0; item < items; ++item) {
-      const unsigned index = threadIdx.x + (item * block_threads);
-      bool is_inside = index < planes_here * rows_here;
-      slot[item] = index;
-      flat[item] = corner + index;
-      if (plan.width > 1) {
-        unsigned plane = index;
-        const unsigned column = plan.tile_columns.take_digit(plane);
-        flat[item] = corner + (plane * plan.width) + column;
-        const unsigned row = plan.tile_rows.take_digit(plane);
-        if (plane < plan.tile_planes) slot[item] = (((plane * columns) + column) * rows) + row;
-        is_inside = plane < planes_here && row < rows_here && column < columns_here;
-      }
-      if (is_inside) reader.load(values[item], flat[item]);
-      if (!is_inside) flat[item] = -1;
-    }
-#pragma unroll
-    for (unsigned item = 0; item < items; ++item) {
-      accumulator value = reducer.identity();
-      if (flat[item] >= 0) value = reducer.as_total(values[item].evaluate(reader.formula));
-      shared[slot[item]] = item == 0 && carries ? reducer.combine(carry, value) : value;
+      for (int row = mine.count; row > 0 && row < length; ++row) mine.value(row) = {};
     }
     __syncthreads();
-    scan_runs(reducer, shared, plan.tile_rows);
+    column.template scan<length>(mine, top);
     __syncthreads();
-    if (carries) carry = shared[slot[0] + rows_here - 1];
-    auto* const results = reinterpret_cast<typename Reducer::result_type*>(reader.from.address[0]);
-#pragma unroll
-    for (unsigned item = 0; item < items; ++item) {
-      if (!stores || flat[item] < 0) continue;
-      store_whole(results + flat[item], reducer.finish(shared[slot[item]]));
-    }
+    if (plan.stores == 0) continue;
+    write_tile<typename Formula::value_type>(
+        plan, reinterpret_cast<typename Reducer::result_type*>(operands.of[0].address), first,
+        rows * width);
     __syncthreads();
   }
-  if (carries && !stores) totals[total_at] = carry;
+  column.end_segment();
 }
 
 template <class Formula, class Reducer>
-void launch_scan(const Formula& formula, const Reducer& reducer, const loop_nest& nest,
-                 const scan_tiles& tiles, std::byte* totals, bool stores) {
-  start_kernel("scanning", scan_kernel<flat_reader<Formula>, Reducer>,
-               {tiles.blocks, block_threads, current_native()}, flat_reader<Formula>(formula, nest),
-               reducer, tiles, reinterpret_cast<typename Reducer::accumulator*>(totals), stores);
-  count_launch();
+inline constexpr int wide_chunk =
+    items_in_flight(
+        typename Formula::operand_types{},
+        formula_traits<Formula>::is_costly || sizeof(typename Reducer::accumulator) > 8 ? 4 : 8) *
+    (has_scan_runs<Reducer> && !formula_traits<Formula>::is_costly ? 2 : 1);
+
+template <int Length, class Value, class Result, class Reload>
+struct loaded_rows {
+  static constexpr bool is_in_registers = true;
+
+  Value values[Length];
+  Result* output;
+  int64_t width;
+  int count;
+  const scan_plan& plan;
+  const Reload& value_again;
+
+  __device__ loaded_rows(const scan_plan& of, const Reload& reload)
+      : plan(of), value_again(reload) {}
+  __device__ void rewind() { width = opaque(plan.width); }
+  __device__ Value value(int row) const { return values[row]; }
+  __device__ void store(int row, const Result& result, bool may_restart) const {
+    store_whole(output + (may_restart ? plan.row_offsets[row] : row * width), result);
+  }
+};
+
+template <class Formula, class Reducer>
+__global__ void __launch_bounds__(
+    wide_scan_threads, (fewest_resident_blocks<Formula, typename Reducer::accumulator> + 1) / 2)
+    wide_scan_kernel(const __grid_constant__ Formula formula,
+                     const __grid_constant__ Reducer reducer,
+                     const __grid_constant__ scan_plan plan,
+                     const __grid_constant__ flat_operands<operand_count<Formula> + 1> operands,
+                     const __grid_constant__ all_wide_strides<operand_count<Formula> + 1> strides) {
+  using result = typename Reducer::result_type;
+  constexpr int length = wide_chunk<Formula, Reducer>;
+  constexpr std::size_t count = operand_count<Formula> + 1;
+  using value = typename Formula::value_type;
+  scan_column<Reducer> column(reducer, plan);
+  const unsigned tile_rows = plan.lanes * length;
+  const int64_t first = ((column.first_row + (column.lane * length)) * plan.width) + column.column;
+  int64_t at[count];
+  locate_widely(plan, strides.operand, first, at);
+  const auto columns_to_edge =
+      static_cast<int>(::min(plan.width - column.column, int64_t{1} << 30));
+  const bool goes_across = plan.block_columns > 1;
+  const unsigned end = goes_across ? plan.block_columns : column.rows;
+
+  // A tile's start counts rows or, where it goes across, the columns that a thread has passed.
+#pragma unroll 1
+  for (unsigned start = 0; start < end; start += goes_across ? plan.chunk_columns : tile_rows) {
+    const unsigned top = goes_across ? 0 : start;
+    const int passed = goes_across ? static_cast<int>(start * plan.columns.value) : 0;
+    const int columns_left = columns_to_edge - passed;
+    const auto across = [&](int row, int64_t (&further)[count]) {
+#pragma unroll
+      for (int64_t& each : further) each = first + passed + plan.row_offsets[row];
+    };
+    const auto reload = [&](int row) {
+      loaded<1, typename Formula::operand_types> one(operands.of);
+      int64_t further[count];
+      across(row, further);
+      goes_across ? one.load(0, further) : one.load_spaced(at, 1, top + row);
+      return one.evaluate(formula, 0);
+    };
+    loaded_rows<length, value, result, decltype(reload)> mine(plan, reload);
+    mine.output =
+        reinterpret_cast<result*>(operands.of[0].address) + first + (top * plan.width) + passed;
+    mine.count =
+        columns_left > 0 ? static_cast<int>(column.rows - top - (column.lane * length)) : 0;
+    loaded<length, typename Formula::operand_types> inputs(operands.of);
+    inputs.clear();
+    if (!goes_across) {
+      inputs.load_spaced(at, mine.count, top);
+    } else {
+      const unsigned columns = plan.columns.quotient(columns_left + plan.columns.value - 1);
+      if (mine.count > 0) mine.count *= static_cast<int>(::min(columns, plan.chunk_columns));
+#pragma unroll
+      for (int row = 0; row < length; ++row) {
+        if (row >= mine.count) break;
+        int64_t further[count];
+        across(row, further);
+        inputs.load(row, further);
+      }
+    }
+#pragma unroll
+    for (int row = 0; row < length; ++row) {
+      mine.values[row] =
+          is_plain_input<Formula> || row < mine.count ? inputs.evaluate(formula, row) : value{};
+    }
+    if (goes_across) column.carry = reducer.identity();
+    column.template scan<length>(mine, top);
+    __syncthreads();
+  }
+  column.end_segment();
+}
+
+template <class Reducer>
+__global__ void __launch_bounds__(block_threads)
+    carry_kernel(const __grid_constant__ Reducer reducer, const __grid_constant__ carry_plan plan) {
+  using accumulator = typename Reducer::accumulator;
+  auto* const shared = block_memory<accumulator>();
+  unsigned lane = threadIdx.x;
+  const unsigned column = (blockIdx.x * plan.columns.value) + plan.columns.take_digit(lane);
+  auto* const totals = reinterpret_cast<accumulator*>(plan.totals) + column;
+  const unsigned end = column < plan.width ? ::min((lane + 1) * plan.chunk, plan.rows) : 0;
+  const auto add_rows = [&](accumulator total, bool stores) {
+#pragma unroll 1
+    for (std::size_t row = lane * plan.chunk; row < end; ++row) {
+      total = reducer.combine(total, totals[row * plan.width]);
+      if (stores) totals[row * plan.width] = total;
+    }
+    return total;
+  };
+  scan_lanes(reducer, add_rows(reducer.identity(), false), shared, plan.columns.value, lane,
+             plan.lanes);
+  add_rows(lane > 0 ? shared[threadIdx.x - plan.columns.value] : reducer.identity(), true);
 }
 
 template <class Formula, class Reducer>
 void scan(const Formula& formula, const Reducer& reducer, const scan_nest& plan) {
-  using accumulator = typename Reducer::accumulator;
-  constexpr int64_t size = sizeof(accumulator);
-  constexpr int64_t tile_size = shared_totals<accumulator>::count;
-  const scan_tiles tiles(plan, tile_size, true);
-  const int64_t segments = tiles.segments.value;
-  const scratch totals(segments > 1 ? plan.planes * segments * plan.width * size : 0);
-  if (segments > 1) {
-    launch_scan(formula, reducer, plan.nest, tiles, totals.data(), false);
-    const carrying_nest next(plan, totals.data(), size, segments);
-    launch_scan(input<accumulator>{}, carrying<Reducer>{reducer}, next.plan().nest,
-                scan_tiles(next.plan(), tile_size, false), nullptr, true);
-  }
-  launch_scan(formula, reducer, plan.nest, tiles, totals.data(), true);
+  using slot = scan_slot_for<Formula, Reducer>;
+  launch_scan({narrow_scan_kernel<Formula, Reducer>, wide_scan_kernel<Formula, Reducer>,
+               carry_kernel<Reducer>, narrow_chunk<slot>, wide_chunk<Formula, Reducer>,
+               sizeof(slot), sizeof(typename Reducer::accumulator)},
+              &formula, &reducer, plan);
 }
 
 }  // namespace devarray::detail::backend

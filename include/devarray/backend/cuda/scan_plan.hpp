@@ -1,122 +1,90 @@
-// How a scan is cut into tiles and blocks, and how its operands are found, in 64 bits.
+// How a scan is cut into tiles and blocks. No plan asks the device, so every GPU groups a sum
+// alike.
 #pragma once
 
-#include <devarray/backend/cuda/loads.hpp>
+#include <devarray/backend/cuda/indexing.hpp>
+#include <devarray/device/cuda.hpp>
 #include <devarray/plan/scan_nest.hpp>
-
-#include <algorithm>
-#include <bit>
 
 namespace devarray::detail::backend {
 
-/// A tile is a box of planes, rows and columns. A block scans a segment: some tiles, one below the
-/// other. The plan does not ask the device, so every GPU groups a sum alike.
-struct scan_tiles {
-  int64_t planes;
+inline constexpr unsigned wide_scan_threads = 512;
+inline constexpr int longest_wide_chunk = 16;
+
+/// An operand's strides, innermost first.
+struct wide_strides {
+  int64_t of[max_rank];
+};
+
+template <std::size_t Count>
+struct all_wide_strides {
+  wide_strides operand[Count];
+};
+
+/// A block goes down some columns a tile at a time, and a thread scans a chunk of a tile's column.
+/// It has several whole planes, or one, or a segment of one.
+struct scan_plan {
+  int64_t all_rows;  // Of all planes.
   int64_t length;
   int64_t width;
-  divisor tile_columns;
-  divisor tile_rows;
-  unsigned tile_planes;
-  divisor strips;    // Blocks across the columns.
-  divisor segments;  // Blocks down the rows; more than one need their totals scanned first.
-  int64_t segment_length;
-  unsigned blocks;
+  divisor columns;  // Of a block.
+  unsigned lanes;   // Chunks in a tile's column.
+  divisor strips;   // Blocks across the columns.
+  divisor segments;
+  unsigned block_rows;
+  int64_t plane_step;  // The rows from the planes of one block to those of the next.
 
-  scan_tiles(const scan_nest& plan, int64_t tile_size, bool may_split)
-      : planes(plan.planes), length(plan.length), width(plan.width) {
-    constexpr int64_t blocks_to_fill_a_gpu = 1024;
-    constexpr int64_t fewest_tiles = 4;  // In a column, to pay for two more launches.
-    const int64_t coalescing_columns = width < 2 * warp_threads ? width : warp_threads;
-    const int64_t columns = std::clamp(tile_size / length, coalescing_columns, width);
-    const int64_t rows = std::min(length, tile_size / columns);
-    tile_columns = divisor(columns);
-    tile_rows = divisor(rows);
-    const bool holds_planes = columns == width && rows == length;
-    tile_planes = static_cast<unsigned>(holds_planes ? tile_size / (rows * columns) : 1);
-    strips = divisor(ceil_div(width, columns));
+  // Where a block has several planes, totals restart within its tiles.
+  divisor restart_length;
+  unsigned restart_bits;  // A bit at each multiple of that length, or none.
+  unsigned most_lanes_in_plane;
 
-    const int64_t independent = ceil_div(planes, tile_planes) * strips.value;
-    const int64_t tiles = ceil_div(length, rows);
-    const bool splits = may_split && independent < blocks_to_fill_a_gpu / 2 && tiles > fewest_tiles;
-    const int64_t wanted = splits ? ceil_div(4 * blocks_to_fill_a_gpu, independent) : 1;
-    segment_length = ceil_div(tiles, wanted) * rows;
-    segments = divisor(ceil_div(length, segment_length));
-    blocks = static_cast<unsigned>(independent * segments.value);
-  }
+  // Where a few long rows are all there is, a chunk has those of several columns.
+  unsigned chunk_columns;
+  unsigned block_columns;               // Of each thread.
+  int row_offsets[longest_wide_chunk];  // A wide chunk's flat indices, if totals restart.
+
+  unsigned input_phase;  // As in `reduce_plan`.
+  unsigned input_mask;
+  unsigned output_mask;
+  unsigned is_contiguous;
+  unsigned totals_offset;  // In shared memory, after the tile.
+
+  unsigned stores;    // If not, each block only writes the total of its segment.
+  std::byte* totals;  // A row for each segment but the last, and a column for those of all planes.
+  int64_t totals_pitch;
+
+  int last_axis;
+  wide_divisor extents[max_rank];  // Innermost first.
 };
 
-/// `divisor` for numbers under 2^63.
-struct wide_divisor {
-  std::uint64_t value = 1;
-  std::uint64_t multiplier = 1;
-  unsigned shift = 0;
-
-  wide_divisor() = default;
-  explicit wide_divisor(int64_t by)
-      : value(static_cast<std::uint64_t>(by)),
-        shift(static_cast<unsigned>(std::bit_width(value - 1))) {
-    const __uint128_t excess = (std::uint64_t{1} << shift) - value;
-    multiplier = static_cast<std::uint64_t>((excess << 64U) / value) + 1;
-  }
-
-  __device__ int64_t take_digit(std::uint64_t& number) const {
-    const std::uint64_t quotient = (__umul64hi(number, multiplier) + number) >> shift;
-    const std::uint64_t digit = number - (quotient * value);
-    number = quotient;
-    return static_cast<int64_t>(digit);
-  }
+/// The scan, in place, of the segments' totals.
+struct carry_plan {
+  std::byte* totals;
+  unsigned rows;
+  unsigned width;
+  divisor columns;
+  unsigned lanes;
+  unsigned chunk;
 };
 
-/// Evaluates a formula at a flat index of any size, since a scan cannot be run in separate pieces.
-template <class Formula, class Types = typename Formula::operand_types,
-          class Indices = std::make_index_sequence<Types::size>>
-struct flat_reader;
-
-template <class Formula, class... Ts, std::size_t... Index>
-struct flat_reader<Formula, type_list<Ts...>, std::index_sequence<Index...>> {
-  static constexpr std::size_t operands = sizeof...(Ts) + 1;
-
-  Formula formula;
-  origins<operands> from;
-  int last_axis;  // Axes are innermost first.
-  wide_divisor extents[max_rank];
-  int64_t strides[max_rank][operands] = {};
-
-  flat_reader(const Formula& evaluated, const loop_nest& nest)
-      : formula(evaluated), from(nest), last_axis(nest.rank() - 1) {
-    for (int axis = 0; axis <= last_axis; ++axis) {
-      extents[axis] = wide_divisor(nest.shape[last_axis - axis]);
-      ((strides[axis][Index + 1] = nest.operands[Index + 1].strides[last_axis - axis]), ...);
-    }
-  }
-
-  using values = loaded<1, type_list<Ts...>>;
-
-  __device__ void load([[maybe_unused]] values& into, int64_t flat) const {
-    auto index = static_cast<std::uint64_t>(flat);
-    [[maybe_unused]] int64_t at[operands] = {};
-#pragma unroll 1
-    for (int axis = 0; axis < last_axis; ++axis) {
-      [[maybe_unused]] const int64_t digit = extents[axis].take_digit(index);
-      ((at[Index + 1] += digit * strides[axis][Index + 1]), ...);
-    }
-    ((at[Index + 1] += static_cast<int64_t>(index) * strides[last_axis][Index + 1]), ...);
-    ((into.is_present[Index] = from.address[Index + 1] != nullptr), ...);
-    ((slot_at<Index>(into.packs).at[0] = element<Ts>(Index + 1, at[Index + 1])), ...);
-  }
-
-  template <class T>
-  __device__ operand_value_t<T> element(std::size_t operand, int64_t offset) const {
-    if constexpr (std::is_same_v<T, position>) {
-      return from.position[operand] + offset;
-    } else if constexpr (may_be_absent<T>) {
-      if (from.address[operand] == nullptr) return {};
-      return element<operand_value_t<T>>(operand, offset);
-    } else {
-      return load_whole<T>(reinterpret_cast<const T*>(from.address[operand]) + offset);
-    }
-  }
+/// The kernels of a scan, and what they were compiled for. The first two take a formula, a reducer,
+/// a `scan_plan`, operands and their strides.
+struct scan_kernel_traits {
+  erased_kernel narrow;  // Stages tiles of whole rows in shared memory.
+  erased_kernel wide;    // Each thread loads its own chunk.
+  erased_kernel carry;   // Takes the reducer and a `carry_plan`.
+  int64_t narrow_chunk;
+  int64_t wide_chunk;
+  int64_t slot_size;
+  int64_t total_size;
 };
+
+void launch_scan(const scan_kernel_traits& traits, const void* formula, const void* reducer,
+                 const scan_nest& scan);
 
 }  // namespace devarray::detail::backend
+
+#if DEVARRAY_HOST_BODIES
+#include <devarray/backend/cuda/scan_plan.ipp>
+#endif

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <devarray/backend/cuda/map.hpp>
+#include <devarray/backend/cuda/sort_network.hpp>
 #include <devarray/runtime/pool.hpp>
 
 #include <thrust/iterator/counting_iterator.h>
@@ -13,82 +14,6 @@
 #include <array>
 
 namespace devarray::detail::backend {
-
-/// The keys that one block sorts in shared memory.
-inline constexpr unsigned sort_tile = 2048;
-
-/// A merge sort of as many whole rows as fit a tile. In each round, a key's new place follows from
-/// a binary search in the neighbouring run. Writes the order, or if that is null the keys.
-template <class Key>
-__global__ void __launch_bounds__(block_threads)
-    sort_short_rows_kernel(Key* const keys, int64_t* const order, const int64_t size,
-                           const divisor length, const unsigned keys_per_block) {
-  constexpr unsigned items = sort_tile / block_threads;
-  __shared__ Key tile[sort_tile];
-  const int64_t first = int64_t{blockIdx.x} * keys_per_block;
-  const auto count = static_cast<unsigned>(std::min<int64_t>(keys_per_block, size - first));
-  Key key[items];
-  unsigned row_start[items];
-  unsigned place[items];
-#pragma unroll
-  for (unsigned item = 0; item < items; ++item) {
-    unsigned row = threadIdx.x + (item * block_threads);
-    if (row < count) key[item] = keys[first + row];
-    place[item] = length.take_digit(row);
-    row_start[item] = row * length.value;
-  }
-#pragma unroll 1
-  for (unsigned run = 1; run < length.value; run *= 2) {
-#pragma unroll
-    for (unsigned item = 0; item < items; ++item) {
-      if (row_start[item] < count) tile[row_start[item] + place[item]] = key[item];
-    }
-    __syncthreads();
-#pragma unroll
-    for (unsigned item = 0; item < items; ++item) {
-      if (row_start[item] >= count) continue;
-      const bool is_later = (place[item] & run) != 0;  // Then it goes after its equals.
-      const unsigned neighbour = (place[item] ^ run) & ~(run - 1);
-      const unsigned end = ::min(neighbour + run, length.value);
-      unsigned passed = neighbour;
-#pragma unroll 1
-      for (unsigned step = run; step > 0; step /= 2) {
-        if (passed + step > end) continue;
-        const Key other = tile[row_start[item] + passed + step - 1];
-        if (is_later ? other <= key[item] : other < key[item]) passed += step;
-      }
-      place[item] = (place[item] & ~run) + (passed - neighbour);
-    }
-    __syncthreads();
-  }
-
-  // One more trip through shared memory coalesces the stores.
-#pragma unroll
-  for (unsigned item = 0; item < items; ++item) {
-    const auto origin = static_cast<Key>(threadIdx.x + (item * block_threads) - row_start[item]);
-    if (row_start[item] < count) {
-      tile[row_start[item] + place[item]] = order != nullptr ? origin : key[item];
-    }
-  }
-  __syncthreads();
-  for (unsigned index = threadIdx.x; index < count; index += block_threads) {
-    if (order != nullptr) {
-      order[first + index] = static_cast<int64_t>(tile[index]);
-    } else {
-      keys[first + index] = tile[index];
-    }
-  }
-}
-
-template <class Key>
-void sort_short_rows(Key* keys, int64_t* order, int64_t rows, int64_t length) {
-  const int64_t rows_per_block = sort_tile / length;
-  const auto blocks = static_cast<unsigned>(ceil_div(rows, rows_per_block));
-  start_kernel("sorting", sort_short_rows_kernel<Key>, {blocks, block_threads, current_native()},
-               keys, order, rows * length, divisor(length),
-               static_cast<unsigned>(rows_per_block * length));
-  count_launch();
-}
 
 /// CUB sorts back and forth between the data and a spare buffer.
 template <class T>
@@ -147,9 +72,18 @@ inline int64_t rows_per_radix_sort(int64_t rows, int64_t length) {
   return length > most * keys_per_call_saved ? 1 : most;
 }
 
+/// Turns values into keys, or back.
+template <class Op, class Key>
+void recode(const Op& op, const Key* from, Key* to, int64_t count) {
+  std::array operands{
+      strided{reinterpret_cast<std::byte*>(to), sizeof(Key), 0, {1}},
+      strided{reinterpret_cast<std::byte*>(const_cast<Key*>(from)), sizeof(Key), 0, {1}}};
+  loop_nest nest{{count}, operands};
+  map(evaluator_for(applied<Op, input<Key>>{op, {}}), nest);
+}
+
 template <class Key>
-void sort_rows(Key* keys, int64_t rows, int64_t length) {
-  if (length <= sort_tile) return sort_short_rows(keys, nullptr, rows, length);
+void sort_long_rows(Key* keys, int64_t rows, int64_t length) {
   const int64_t step = rows_per_radix_sort(rows, length);
   const scratch spare(step * length * int64_t{sizeof(Key)});
   for (int64_t row = 0; row < rows; row += step) {
@@ -161,8 +95,19 @@ void sort_rows(Key* keys, int64_t rows, int64_t length) {
 }
 
 template <class Key>
+void sort_rows(const coded_rows<Key>& rows, Key* sorted) {
+  if (rows.length <= network_length<Key, false>) return sort_by_network<false>(rows, sorted);
+  const int64_t size = rows.count * rows.length;
+  if (rows.values != sorted || rows.code.changes_bits())
+    recode(rows.code, rows.values, sorted, size);
+  sort_long_rows(sorted, rows.count, rows.length);
+  if (rows.code.changes_bits()) recode(from_key_op<Key>{rows.code}, sorted, sorted, size);
+}
+
+template <class Key>
 void order_rows(Key* keys, int64_t* order, int64_t rows, int64_t length) {
-  if (length <= sort_tile) return sort_short_rows(keys, order, rows, length);
+  if (length <= network_length<Key, true>)
+    return sort_by_network<true>(coded_rows<Key>{keys, {}, rows, length}, order);
   std::array operands{strided{reinterpret_cast<std::byte*>(order), sizeof(int64_t), 0, {length, 1}},
                       strided{nullptr, 0, 0, {0, 1}}};
   loop_nest indices{{rows, length}, operands};

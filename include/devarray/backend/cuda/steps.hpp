@@ -3,11 +3,11 @@
 
 #include <devarray/backend/cuda/evaluator.hpp>
 #include <devarray/backend/cuda/pieces.hpp>
+#include <devarray/core/small_array.hpp>
 #include <devarray/runtime/pool.hpp>
 
 #include <algorithm>
 #include <span>
-#include <vector>
 
 namespace devarray::detail::backend {
 
@@ -22,22 +22,21 @@ class step_runner {
   bool has_steps() const { return !steps_.empty(); }
   int64_t most_elements() const { return most_elements_; }
 
-  /// The operands of `piece`, with those that are computed placed contiguously in our memory.
-  std::vector<strided> placed(const loop_nest& piece) const {
-    std::vector<strided> operands(piece.operands.begin(), piece.operands.end());
-    for (strided& each : operands) {
+  /// Places the computed operands of `piece` contiguously in our memory.
+  void place(loop_nest& piece) const {
+    for (strided& each : piece.operands) {
       if (each.step >= 0) each = result_of(static_cast<std::size_t>(each.step), piece.shape);
     }
-    return operands;
   }
 
-  /// Fills that memory. `operands` is what `placed` gave.
-  void run(const dims& shape, std::span<const strided> operands) const {
+  /// Fills that memory.
+  [[gnu::cold]] void run(const loop_nest& placed) const {
     for (std::size_t k = 0; k < steps_.size(); ++k) {
-      const auto inputs = operands.subspan(1 + steps_[k].first_input, steps_[k].input_count);
-      std::vector<strided> own{result_of(k, shape)};
-      own.insert(own.end(), inputs.begin(), inputs.end());
-      loop_nest nest{shape, own};
+      const small_array<strided> own(1 + steps_[k].input_count);
+      own[0] = result_of(k, placed.shape);
+      std::copy_n(placed.operands.data() + 1 + steps_[k].first_input, steps_[k].input_count,
+                  own.begin() + 1);
+      loop_nest nest{placed.shape, own.all()};
       map(steps_[k], nest);
     }
   }

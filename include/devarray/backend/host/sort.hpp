@@ -4,6 +4,7 @@
 #include <devarray/backend/host/counting_sort.hpp>
 #include <devarray/backend/host/serial_sort.hpp>
 #include <devarray/backend/host/x86_compress.hpp>
+#include <devarray/plan/ranks.hpp>
 #include <devarray/runtime/pool.hpp>
 
 #include <bit>
@@ -156,14 +157,42 @@ void sort_batch(Key* keys, int64_t rows, int64_t length, serial_sorter<Key>& sor
   sorter(keys, rows, length);
 }
 
+/// Turns values into keys, or back.
+template <bool ToKeys>
+struct recode_loop {
+  template <class Key>
+  static void run(const Key* from, Key* to, int64_t count, to_key_op<Key> code) {
+    DEVARRAY_INDEPENDENT_ITERATIONS
+    for (int64_t i = 0; i < count; ++i) {
+      to[i] = ToKeys ? code.distinct_key(from[i]) : from_key_op<Key>{code}(from[i]);
+    }
+  }
+};
+
+template <bool ToKeys, class Key>
+void recode(const Key* from, Key* to, int64_t count, const to_key_op<Key>& code) {
+  if (from == to && !code.changes_bits()) return;
+  const auto recode_range = [&](int64_t first, int64_t last) {
+    run_vectorised<recode_loop<ToKeys>>(from + first, to + first, last - first, code);
+  };
+  count < sort_chunk ? recode_range(0, count) : parallel_ranges(count, 1, recode_range);
+}
+
 template <class Key>
-void sort_rows(Key* keys, int64_t rows, int64_t length) {
-  if (is_recording()) return defer([=] { sort_rows(keys, rows, length); });
-  for_each_batch<Key>(rows, length, [&](int64_t first, int64_t count, serial_sorter<Key>& sorter) {
-    Key* const batch = keys + (first * length);
-    if (const key_counts<Key> counts(batch, length); counts) return counts.store_sorted(batch);
-    sort_batch(batch, count, length, sorter);
-  });
+void sort_rows(const coded_rows<Key>& rows, Key* sorted) {
+  if (is_recording()) return defer([=] { sort_rows(rows, sorted); });
+  const int64_t length = rows.length;
+  for_each_batch<Key>(
+      rows.count, length, [&](int64_t first, int64_t count, serial_sorter<Key>& sorter) {
+        Key* const keys = sorted + (first * length);
+        recode<true>(rows.values + (first * length), keys, count * length, rows.code);
+        if (const key_counts<Key> counts(keys, length); counts) {
+          counts.store_sorted(keys);
+        } else {
+          sort_batch(keys, count, length, sorter);
+        }
+        recode<false>(keys, keys, count * length, rows.code);
+      });
 }
 
 /// Orders a row's indices stably by sorting words that hold an index below as many of its key's
