@@ -33,9 +33,10 @@ void run_splices(conformance& suite) {
   suite.run<singles, Obj, maybe_int>("delete", [](auto x, auto obj, maybe_int axis) {
     return da::delete_(x, obj, axis_or_none(axis));
   });
-  suite.run<singles, Obj, singles, maybe_int>("insert", [](auto x, auto obj, auto y, maybe_int axis) {
-    return da::insert(x, obj, y, axis_or_none(axis));
-  });
+  suite.run<singles, Obj, singles, maybe_int>("insert",
+                                              [](auto x, auto obj, auto y, maybe_int axis) {
+                                                return da::insert(x, obj, y, axis_or_none(axis));
+                                              });
 }
 
 template <bool IsMaximum, class T, class... Index>
@@ -78,14 +79,18 @@ TEST_CASE("deleting, inserting, choosing and patterns of indices conform to NumP
   const auto choose = [](auto i, auto x, auto mode) { return da::choose(i, x, mode_named(mode)); };
   suite.run<indices, singles, std::string>("choose", choose);
   suite.run<flags, singles, std::string>("choose", choose);
-  suite.run<indices, singles, shorts, std::string>("choose", [&](auto i, auto x, auto y, auto mode) {
-    return choose(i, std::tuple(x, y, 0.5), mode);
-  });
+  suite.run<indices, singles, shorts, std::string>(
+      "choose",
+      [&](auto i, auto x, auto y, auto mode) { return choose(i, std::tuple(x, y, 0.5), mode); });
 
-  suite.run<int, int, int>("tril_indices", [](auto... given) { return da::tril_indices(given...); });
-  suite.run<int, int, int>("triu_indices", [](auto... given) { return da::triu_indices(given...); });
-  suite.run<singles, int>("tril_indices_from", [](auto x, int k) { return da::tril_indices_from(x, k); });
-  suite.run<singles, int>("triu_indices_from", [](auto x, int k) { return da::triu_indices_from(x, k); });
+  suite.run<int, int, int>("tril_indices",
+                           [](auto... given) { return da::tril_indices(given...); });
+  suite.run<int, int, int>("triu_indices",
+                           [](auto... given) { return da::triu_indices(given...); });
+  suite.run<singles, int>("tril_indices_from",
+                          [](auto x, int k) { return da::tril_indices_from(x, k); });
+  suite.run<singles, int>("triu_indices_from",
+                          [](auto x, int k) { return da::triu_indices_from(x, k); });
   suite.run<int, int>("diag_indices", [](int n, int /*three*/) { return da::diag_indices<3>(n); });
   suite.run<singles>("diag_indices_from", [](auto x) { return da::diag_indices_from(x); });
   suite.run<int, int>("mask_indices", [](int n, int k) {
@@ -110,7 +115,8 @@ TEST_CASE("indices may be in braces, and values scalars") {
   auto a = da::arange<float>(5);
   CHECK(values(da::delete_(a, {0, -2})) == floats{1, 2, 4});
   CHECK(values(da::insert(a, {5, 1}, 9)) == floats{0, 9, 1, 2, 3, 4, 9});
-  const auto banded = da::select(std::forward_as_tuple(a < 1, a < 3), std::forward_as_tuple(-1, a * 2));
+  const auto banded =
+      da::select(std::forward_as_tuple(a < 1, a < 3), std::forward_as_tuple(-1, a * 2));
   CHECK(values(banded) == floats{-1, 2, 4, 0, 0});
   da::maximum_at(a, da::array<int>({1, 4}), 2.5);
   CHECK(values(a) == floats{0, 2.5, 2, 3, 4});

@@ -66,7 +66,8 @@ TEST_CASE("divmod, frexp, modf, packbits, view and vander conform to NumPy") {
   suite.run<view<int>, maybe_int, std::string>("packbits", pack);
   suite.run<view<uint8_t>, maybe_int, maybe_int, std::string>(
       "unpackbits", [](auto x, maybe_int axis, maybe_int count, const std::string& order) {
-        return da::unpackbits(x, axis_or_none(axis), {.count = count, .bitorder = order_named(order)});
+        return da::unpackbits(x, axis_or_none(axis),
+                              {.count = count, .bitorder = order_named(order)});
       });
 
   using singles = view<float>;

@@ -8,7 +8,14 @@ from pathlib import Path
 ROOT = Path(__file__).parents[1]
 HEADERS = ROOT / "include" / "devarray"
 PAGE = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
-MAY_ASK_FOR_BACKEND = ("core/config.hpp", "core/strict_math.hpp", "scalar/", "device/", "backend/", "interop/thrust.hpp")
+MAY_ASK_FOR_BACKEND = (
+    "core/config.hpp",
+    "core/strict_math.hpp",
+    "scalar/",
+    "device/",
+    "backend/",
+    "interop/thrust.hpp",
+)
 MAY_CALL_THE_SYSTEM = ("core/system.", "io/file.")
 
 
@@ -49,14 +56,20 @@ def faults():
             is_later = "/" in used and used.split("/")[0] in layers[layers.index(folder) + 1 :]
             if is_later and ("/" not in user or user == path):
                 yield f"{path} reaches the later {used}, through {user}"
-        if re.search("DEVARRAY_CUDA|__CUDACC__", code(path)) and not path.startswith(MAY_ASK_FOR_BACKEND):
+        if re.search("DEVARRAY_CUDA|__CUDACC__", code(path)) and not path.startswith(
+            MAY_ASK_FOR_BACKEND
+        ):
             yield f"{path} asks which back end is in use"
-        if re.search(r"#include <(sys/|unistd|fcntl|pthread|dlfcn)", code(path)) and not path.startswith(MAY_CALL_THE_SYSTEM):
+        if re.search(
+            r"#include <(sys/|unistd|fcntl|pthread|dlfcn)", code(path)
+        ) and not path.startswith(MAY_CALL_THE_SYSTEM):
             yield f"{path} calls the operating system"
         if folder != "backend":
             names = set(re.findall(r"\bbackend::(\w+)", code(path)))
             unused -= names
-            yield from (f"{path} uses backend::{name}, which is not listed" for name in names - interface)
+            yield from (
+                f"{path} uses backend::{name}, which is not listed" for name in names - interface
+            )
     yield from (f"backend::{name} is listed, but nothing uses it" for name in unused)
 
 

@@ -38,11 +38,11 @@ void run_pad_statistic(conformance& suite) {
   using enum da::pad_statistic;
   const std::map<std::string, da::pad_statistic> modes{
       {"maximum", maximum}, {"mean", mean}, {"median", median}, {"minimum", minimum}};
-  suite.run<view<T>, ints, std::string, ints>(
-      "pad_statistic", [&](auto x, auto widths, auto name, auto lengths) {
-        if (lengths.empty()) return da::pad(x, in_pairs(widths), {.mode = modes.at(name)});
-        return da::pad(x, in_pairs(widths), {.mode = modes.at(name), .stat_length = in_pairs(lengths)});
-      });
+  suite.run<view<T>, ints, std::string, ints>("pad_statistic", [&](auto x, auto widths, auto name,
+                                                                   auto lengths) {
+    if (lengths.empty()) return da::pad(x, in_pairs(widths), {.mode = modes.at(name)});
+    return da::pad(x, in_pairs(widths), {.mode = modes.at(name), .stat_length = in_pairs(lengths)});
+  });
 }
 
 template <class T>
@@ -58,8 +58,8 @@ template <class T>
 void run_named_bins(conformance& suite) {
   using method = da::bin_method;
   const std::map<std::string, method> methods{
-      {"auto", method::automatic}, {"fd", method::fd},       {"doane", method::doane},
-      {"scott", method::scott},    {"stone", method::stone}, {"rice", method::rice},
+      {"auto", method::automatic},  {"fd", method::fd},       {"doane", method::doane},
+      {"scott", method::scott},     {"stone", method::stone}, {"rice", method::rice},
       {"sturges", method::sturges}, {"sqrt", method::sqrt}};
   suite.run<view<T>, std::string, std::optional<doubles>>(
       "histogram", [&](auto x, auto name, auto range) {
@@ -86,11 +86,13 @@ TEST_CASE("pad's computed modes, unique, named bins, histogramdd and polyfit con
   run_named_bins<double>(suite);
   run_named_bins<int>(suite);
 
-  suite.run<reals, dims, doubles, bool>("histogramdd", [](auto x, auto bins, auto ends, bool density) {
-    da::histogramdd_options options{.density = density};
-    for (std::size_t i = 0; i < ends.size(); i += 2) options.range[i / 2] = {ends[i], ends[i + 1]};
-    return flattened(da::histogramdd(x, bins, options));
-  });
+  suite.run<reals, dims, doubles, bool>("histogramdd",
+                                        [](auto x, auto bins, auto ends, bool density) {
+                                          da::histogramdd_options options{.density = density};
+                                          for (std::size_t i = 0; i < ends.size(); i += 2)
+                                            options.range[i / 2] = {ends[i], ends[i + 1]};
+                                          return flattened(da::histogramdd(x, bins, options));
+                                        });
   suite.run<reals, view<int>, view<int>, reals, bool>(
       "histogramdd", [](auto x, auto y, auto edges, auto weights, bool density) {
         return flattened(da::histogramdd(std::tie(x, y), std::tuple(3, edges),
@@ -146,7 +148,8 @@ TEST_CASE("bins are refused where they cannot be meant, and so is a covariance")
   CHECK(da::histogramdd(x.reshape({2, 2})).totals.shape() == dims{10, 10});
   CHECK(message_of<da::value_error>([&] { da::histogramdd(x, 2, {.range = {{0, 3}, {0, 3}}}); }) ==
         "histogramdd: a range for axis 1 of only 1");
-  CHECK(message_of<da::linalg_error>([&] { da::polyfit<da::polyfit_output::cov>(x, x, 2); })
-            .starts_with("polyfit: the samples determine only 2 of 3 coefficients"));
+  CHECK(message_of<da::linalg_error>([&] {
+          da::polyfit<da::polyfit_output::cov>(x, x, 2);
+        }).starts_with("polyfit: the samples determine only 2 of 3 coefficients"));
   CHECK_THROWS_AS(da::polyfit(da::array<double>({1, NAN}), da::ones(2), 1), da::linalg_error);
 }

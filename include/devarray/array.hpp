@@ -7,9 +7,9 @@
 #include <devarray/array/device_view.hpp>
 #include <devarray/array/expression.hpp>
 #include <devarray/array/from_host.hpp>
+#include <devarray/array/grids.hpp>
 #include <devarray/array/host_array.hpp>
 #include <devarray/array/operators.hpp>
 #include <devarray/array/views.hpp>
 #include <devarray/runtime/stream.hpp>
 #include <devarray/runtime/timeit.hpp>
-#include <devarray/array/grids.hpp>

@@ -1,5 +1,5 @@
-// A user's program that makes the calls that the manual shows. A change that breaks one of them needs
-// an upgrade step in CHANGELOG.md.
+// A user's program that makes the calls that the manual shows. A change that breaks one of them
+// needs an upgrade step in CHANGELOG.md.
 #include "arrays.hpp"
 #include "elementwise.hpp"
 #include "functions.hpp"

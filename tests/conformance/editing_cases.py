@@ -42,7 +42,13 @@ def inserting(cases: Cases) -> None:
         for shape in [(), (0,), (3,), (4,), (2, 3), (3, 1), (2, 4)]:
             for obj in [1, np.array(-1, "i4"), np.array([3], "i4"), np.array([2, 0, 2], "i4")]:
                 add("insert", matrix, obj, shape, axis)
-        for obj in [4, -4, 12, 13, *(np.array(i, "i4") for i in [[], [-3, 3, 0], [0, 13], [-99, 0]])]:
+        for obj in [
+            4,
+            -4,
+            12,
+            13,
+            *(np.array(i, "i4") for i in [[], [-3, 3, 0], [0, 13], [-99, 0]]),
+        ]:
             add("insert", matrix, obj, (), axis)
         for bounds in SLICES:
             add("insert_slice", matrix, bounds, (), axis)
@@ -58,7 +64,12 @@ def choosing(cases: Cases) -> None:
     def select(c: Array, d: Array, x: Array, y: Array, otherwise: float) -> Array:
         return np.select([c, d], [x, y], otherwise)
 
-    for shapes in [[(6,)] * 4, [(2, 1), (3,), (), (2, 3)], [(0,), (1,), (2, 1), ()], [(2,), (3,)] * 2]:
+    for shapes in [
+        [(6,)] * 4,
+        [(2, 1), (3,), (), (2, 3)],
+        [(0,), (1,), (2, 1), ()],
+        [(2,), (3,)] * 2,
+    ]:
         arrays = [cases.sample(*pair) for pair in zip(shapes, ["?", "?", "f4", "i2"], strict=True)]
         for name in ["select", "select_from_ranges"]:
             cases.add_outcome(name, "shape_error", select, *arrays, np.nan)
@@ -71,7 +82,14 @@ def choosing(cases: Cases) -> None:
 
     choices = cases.sample((3, 4), "f4")
     for mode in ["raise", "wrap", "clip"]:
-        for indices in [2, [0, 2, 1, 1], [[1], [0]], [3, 0, 0, 0], [0, -1, -7, 8], np.zeros((0, 1))]:
+        for indices in [
+            2,
+            [0, 2, 1, 1],
+            [[1], [0]],
+            [3, 0, 0, 0],
+            [0, -1, -7, 8],
+            np.zeros((0, 1)),
+        ]:
             given = np.array(indices, "i4")
             cases.add_outcome("choose", "index_error", choose, given, choices, mode)
             others = cases.sample(4, "f4"), cases.sample((2, 1, 1), "i2")
@@ -83,7 +101,9 @@ def choosing(cases: Cases) -> None:
 
 def patterns(cases: Cases) -> None:
     for name in ["tril_indices", "triu_indices"]:
-        for (n, m), k in itertools.product([(0, 0), (3, 0), (1, 1), (4, 4), (5, 3), (2, 6)], range(-6, 8)):
+        for (n, m), k in itertools.product(
+            [(0, 0), (3, 0), (1, 1), (4, 4), (5, 3), (2, 6)], range(-6, 8)
+        ):
             if n * m > 1 or abs(k) < 2:
                 cases.add(name, getattr(np, name), n, k, m)
         for shape in [(3, 4), (4,)]:
@@ -93,9 +113,13 @@ def patterns(cases: Cases) -> None:
         cases.add("diag_indices", np.diag_indices, n, 3)
         cases.add("mask_indices", lambda size, k: np.mask_indices(size, np.triu, k), n, 1)
     for shape in [(2,), (0, 0), (3, 3), (2, 3), (2, 2, 2)]:
-        cases.add_outcome("diag_indices_from", "shape_error", np.diag_indices_from, np.zeros(shape, "f4"))
+        cases.add_outcome(
+            "diag_indices_from", "shape_error", np.diag_indices_from, np.zeros(shape, "f4")
+        )
     for shape in [(3,), (0,), (2, 2)]:
-        cases.add_outcome("ix_", "shape_error", np.ix_, cases.sample(shape, "i4"), cases.sample(5, "?"))
+        cases.add_outcome(
+            "ix_", "shape_error", np.ix_, cases.sample(shape, "i4"), cases.sample(5, "?")
+        )
 
     def fill_diagonal(x: Array, values: Array, wrap: int) -> Array:
         np.fill_diagonal(x, values, bool(wrap))

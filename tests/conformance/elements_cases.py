@@ -16,7 +16,9 @@ def two_results(cases: Cases) -> None:
         function = getattr(np, name)
         for dtype in ["f2", "f4", "f8"]:
             info = np.finfo(dtype)
-            halves = np.array([0.5, 1.5, -0.5, 1], dtype) + 1 / info.eps * np.array([[0.5], [1]], dtype)
+            halves = np.array([0.5, 1.5, -0.5, 1], dtype) + 1 / info.eps * np.array(
+                [[0.5], [1]], dtype
+            )
             cases.add(name, function, np.append(edge_values(dtype), [info.tiny / 3, *halves.flat]))
             cases.add(name, function, cases.sample((2, 20), dtype))
             cases.add(name, function, np.zeros((2, 0), dtype))
@@ -62,7 +64,9 @@ def vander(cases: Cases) -> None:
     for dtype in ["i4", "f4", "c16"]:
         for size, columns in [(4, None), (3, 6), (3, 0), (0, 2), (0, None)]:
             for increasing in [False, True]:
-                cases.add("vander", np.vander, cases.sample(size, dtype), columns, increasing, ulps=4)
+                cases.add(
+                    "vander", np.vander, cases.sample(size, dtype), columns, increasing, ulps=4
+                )
     cases.add("vander", np.vander, edge_values("i4"), 5, False)
     cases.add("vander", np.vander, edge_values("f4"), 4, True, ulps=2)
     cases.add_error("vander", "shape_error", np.vander, np.ones((2, 2), "f4"), 2, False)

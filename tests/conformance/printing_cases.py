@@ -10,7 +10,11 @@ def printed(x: Array, precision: int, suppress: int) -> Array:
 
 
 def make(cases: Cases) -> None:
-    lists = [[1 / 3, -2.5, 99.9996], [0.5, 0.05, 0.005, 0.0049, 0.96], [1e-7, -1e-30, 2 / 3, np.nan]]
+    lists = [
+        [1 / 3, -2.5, 99.9996],
+        [0.5, 0.05, 0.005, 0.0049, 0.96],
+        [1e-7, -1e-30, 2 / 3, np.nan],
+    ]
     lists += [[9.996e20, 1.25], [0.09999999999999999, 0.0625], [], [1e7, 1e-3]]
     arrays = [np.array(each, dtype) for each in lists for dtype in ["f4", "f8"]]
     for x in [*arrays, np.array([1 / 3 - 1e-9j, 2j / 7]), np.array(1 / 3)]:

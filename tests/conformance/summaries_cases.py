@@ -52,7 +52,9 @@ def distinct_parts(cases: Cases) -> None:
     def add(x: Array, axis: int) -> None:
         cases.add_outcome("unique", "", lambda a, k: np.unique(a, axis=k), x, axis)
         if x.ndim > 1:
-            cases.add_outcome("unique_all", "", lambda a, k: np.unique(a, True, True, True, k), x, axis)
+            cases.add_outcome(
+                "unique_all", "", lambda a, k: np.unique(a, True, True, True, k), x, axis
+            )
 
     for dtype in ["i2", "f4"]:
         for shape in [(0,), (9,), (0, 3), (3, 0), (1, 4), (30, 3), (5, 2, 6)]:
@@ -105,8 +107,12 @@ def histograms(cases: Cases) -> None:
     cases.add_error("histogramdd", "shape_error", by_counts, np.zeros((2, 2, 2)), [2, 2], [], False)
     two, three = np.ones(2), np.array([3, 2, 1], "i4")
     cases.add_error("histogramdd", "shape_error", by_edges, two, three, three[::-1], two, False)
-    cases.add_error("histogramdd", "shape_error", by_edges, np.ones(3), three, three[::-1], two, False)
-    cases.add_error("histogramdd", "value_error", by_edges, np.ones(3), three, three, np.ones(3), False)
+    cases.add_error(
+        "histogramdd", "shape_error", by_edges, np.ones(3), three, three[::-1], two, False
+    )
+    cases.add_error(
+        "histogramdd", "value_error", by_edges, np.ones(3), three, three, np.ones(3), False
+    )
 
 
 def fitting(cases: Cases) -> None:
@@ -126,7 +132,9 @@ def fitting(cases: Cases) -> None:
                 cases.add("polyfit_cov", covariance, x, y, degree, w, unscaled, scaled_ulps=1000)
         cases.add("polyfit_full", full, x, y, 4, 0.1, scaled_ulps=200)
         cases.add("polyfit", np.polyfit, x[:2], y[:2], 3, scaled_ulps=200)
-    cases.add("polyfit", np.polyfit, np.arange(2000, 2011, dtype="i4"), x.astype("f4") ** 2, 2, ulps=1e7)
+    cases.add(
+        "polyfit", np.polyfit, np.arange(2000, 2011, dtype="i4"), x.astype("f4") ** 2, 2, ulps=1e7
+    )
     cases.add("polyfit", np.polyfit, x, cases.sample(11, "c16"), 2, scaled_ulps=200)
     # Whether NumPy gives NaN here or raises depends on its LAPACK.
     cases.add("polyfit", lambda *_: np.full(2, np.nan), x[:3], np.array([1, np.nan, 2]), 1)

@@ -55,9 +55,12 @@ std::vector<dims> middle_axes() {
   for (const int length : {2, 3, 8, 10, 17, 29, 32, 64, 129, 1000, 1024, 1025, 4099}) {
     shapes.push_back({size / 2 / length, length, 1});
   }
-  for (const int length : {2, 3, 5, 9, 12, 17, 100}) shapes.push_back({1, length, (size / 2 / length) | 1});
+  for (const int length : {2, 3, 5, 9, 12, 17, 100})
+    shapes.push_back({1, length, (size / 2 / length) | 1});
   for (const int width : {1, 3, 32, 33, 129, 257, 701}) shapes.push_back({1, size / width, width});
-  shapes.insert(shapes.end(), {{5, 100001, 1}, {30000, 3, 3}, {120, 17, 129}, {500, 2, 257}, {64, 64, 64}, {50, 1000, 5}});
+  shapes.insert(
+      shapes.end(),
+      {{5, 100001, 1}, {30000, 3, 3}, {120, 17, 129}, {500, 2, 257}, {64, 64, 64}, {50, 1000, 5}});
   return shapes;
 }
 
@@ -98,7 +101,9 @@ void trace_selections(const inputs& given) {
 }
 
 void trace_orders(const inputs& given) {
-  const auto rows_of = [&](int length) { return given.of({std::max(size / 8 / length, 1), length}, length % 2); };
+  const auto rows_of = [&](int length) {
+    return given.of({std::max(size / 8 / length, 1), length}, length % 2);
+  };
   for (const int length : {2, 17, 129, 513, 1000, 1024}) {
     const auto x = rows_of(length);
     trace(text("sorting rows of ", x.shape()), x.size(), {450, 8.5}, [&] { da::sort(x); });
@@ -106,8 +111,10 @@ void trace_orders(const inputs& given) {
   for (const int length : {9, 33, 129, 256, 400, 1025, 4096, 8193, 70001, size}) {
     const auto x = rows_of(length);
     trace(text("median of ", x.shape()), x.size(), {120, 21, 1.5}, [&] { da::median(x, 1); });
-    trace(text("quantile of ", x.shape()), x.size(), {120, 21, 1.5}, [&] { da::quantile(x, 0.9, 1); });
-    trace(text("partition of ", x.shape()), x.size(), {120, 21}, [&] { da::partition(x, length / 3); });
+    trace(text("quantile of ", x.shape()), x.size(), {120, 21, 1.5},
+          [&] { da::quantile(x, 0.9, 1); });
+    trace(text("partition of ", x.shape()), x.size(), {120, 21},
+          [&] { da::partition(x, length / 3); });
   }
 }
 
@@ -115,16 +122,20 @@ void trace_slices(const inputs& given) {
   const slice inner(1, -1);
   for (const dims& shape : {dims{512, 512}, dims{701, 701}, dims{4001, 67}}) {
     const auto a = given.of(shape);
-    trace(text("stencil of ", shape), a(inner, inner).size(), {48, shape[1] < 100 ? 31.5 : 28.9}, [&] {
-      (a(inner, inner) + a(slice(-2), inner) + a(slice(2, _), inner) + a(inner, slice(-2)) + a(inner, slice(2, _))).eval();
-    });
+    trace(text("stencil of ", shape), a(inner, inner).size(), {48, shape[1] < 100 ? 31.5 : 28.9},
+          [&] {
+            (a(inner, inner) + a(slice(-2), inner) + a(slice(2, _), inner) + a(inner, slice(-2)) +
+             a(inner, slice(2, _)))
+                .eval();
+          });
   }
   const auto x = given.of({size});
   trace("a[1:] + a[:-1]", size, {48, 13.01}, [&] { (x(slice(1, _)) + x(slice(-1))).eval(); });
 }
 
 /// Runs `call(work, bytes)`, which has no budget, with its work area ready.
-void trace_cub(const std::string& name, int64_t elements, const std::function<cudaError_t(void*, std::size_t&)>& call) {
+void trace_cub(const std::string& name, int64_t elements,
+               const std::function<cudaError_t(void*, std::size_t&)>& call) {
   std::size_t bytes = 0;
   da::detail::device::check(call(nullptr, bytes), name);
   auto work = da::empty<char>({bytes + 1});
@@ -146,7 +157,9 @@ struct gather_element {
   const int64_t* picks;
   float* to;
   int length;
-  DEVARRAY_FN void operator()(int i) const { to[i] = from[(picks[i / length] * length) + (i % length)]; }
+  DEVARRAY_FN void operator()(int i) const {
+    to[i] = from[(picks[i / length] * length) + (i % length)];
+  }
 };
 
 struct stencil_element {
@@ -168,8 +181,10 @@ __global__ void sort_rows_of_1024(const float* from, float* to) {
   cub::StoreDirectStriped<128>(static_cast<int>(threadIdx.x), to + (blockIdx.x * 1024), keys);
 }
 
-#define TRACE_CUB(name, elements, function, ...) \
-  trace_cub(name, elements, [&](void* work, std::size_t& bytes) { return cub::function(work, bytes, __VA_ARGS__); })
+#define TRACE_CUB(name, elements, function, ...)                  \
+  trace_cub(name, elements, [&](void* work, std::size_t& bytes) { \
+    return cub::function(work, bytes, __VA_ARGS__);               \
+  })
 
 void trace_cub_forms(const inputs& given) {
   const float* const in = given.of({size}).data();
@@ -180,15 +195,19 @@ void trace_cub_forms(const inputs& given) {
   TRACE_CUB("sum", size, DeviceReduce::Sum, in, out, size);
   TRACE_CUB("argmax", size, DeviceReduce::ArgMax, in, out, numbers.data(), size);
   for (const int length : {29, 1024}) {
-    const auto starts = thrust::make_transform_iterator(thrust::counting_iterator<int>(0), times{length});
-    TRACE_CUB(text("sums of rows of ", length), 512 * length, DeviceSegmentedReduce::Sum, in, out, 512, starts, starts + 1);
+    const auto starts =
+        thrust::make_transform_iterator(thrust::counting_iterator<int>(0), times{length});
+    TRACE_CUB(text("sums of rows of ", length), 512 * length, DeviceSegmentedReduce::Sum, in, out,
+              512, starts, starts + 1);
   }
   TRACE_CUB("cumsum", size, DeviceScan::InclusiveSum, in, out, size);
   TRACE_CUB("mask selection", size, DeviceSelect::If, in, out, counts, size, is_over_half{});
-  TRACE_CUB("histogram with a range", size, DeviceHistogram::HistogramEven, in, counts, 257, 0.F, 1.F, size);
+  TRACE_CUB("histogram with a range", size, DeviceHistogram::HistogramEven, in, counts, 257, 0.F,
+            1.F, size);
   TRACE_CUB("median, by sorting", size / 4, DeviceRadixSort::SortKeys, in, out, size / 4);
   const da::device_array picks = (given.of({size / 32}) * (size / 32)).astype<int64_t>();
-  TRACE_CUB("gathering rows of 32", size, DeviceFor::Bulk, size, gather_element{in, picks.data(), out, 32});
+  TRACE_CUB("gathering rows of 32", size, DeviceFor::Bulk, size,
+            gather_element{in, picks.data(), out, 32});
   TRACE_CUB("stencil", 510 * 510, DeviceFor::Bulk, 510 * 510, stencil_element{in, out, 512});
   trace_cub("sorting rows of 1024", 64 * 1024, [&](void* work, std::size_t& /*bytes*/) {
     if (work != nullptr) sort_rows_of_1024<<<64, 128>>>(in, out);

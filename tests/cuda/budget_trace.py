@@ -58,7 +58,9 @@ def main():
             limits = zip(costs.items(), map(float, budget), strict=True)
             faults = [f"has over {most} {what}" for (what, cost), most in limits if cost > most]
             faults += residency_faults(kernels, launches)
-        print(name, ", ".join(f"{cost:.2f} {what}" for what, cost in costs.items()), sep=": ", end="")
+        print(
+            name, ", ".join(f"{cost:.2f} {what}" for what, cost in costs.items()), sep=": ", end=""
+        )
         print("", *faults, sep="; ")
         failures += bool(faults)
     return int(failures > 0)

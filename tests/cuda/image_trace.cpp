@@ -1,5 +1,5 @@
-// Runs separable filters of `float` between profiler marks, and prints the name of each and the bytes of
-// its input times the number of passes that it may make over them.
+// Runs separable filters of `float` between profiler marks, and prints the name of each and the
+// bytes of its input times the number of passes that it may make over them.
 #include <devarray/ndimage.hpp>
 
 #include <cuda_profiler_api.h>

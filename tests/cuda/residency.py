@@ -101,7 +101,9 @@ def loads_in_flight(statements, width):
         guard, operation, operands = re.fullmatch(r"(@\S+ )?(\S+) ?(.*)", statement).groups()
         count, pending = state
         if operation.startswith("bra"):
-            arriving[operands] = max(state, arriving.get(operands, nothing), key=lambda each: each[0])
+            arriving[operands] = max(
+                state, arriving.get(operands, nothing), key=lambda each: each[0]
+            )
             state = state if guard else nothing
             continue
         first, rest = re.fullmatch(r"(\{.*?\}|[^,]*)(.*)", operands).groups()
@@ -166,4 +168,6 @@ class Kernels:
                 limits.shared_bytes // shared,
             )
             threads = blocks * warps * WARP_THREADS
-            yield Residency(architecture, blocks * warps / limits.warps, threads * in_flight, used.spills)
+            yield Residency(
+                architecture, blocks * warps / limits.warps, threads * in_flight, used.spills
+            )

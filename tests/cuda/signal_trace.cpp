@@ -51,7 +51,8 @@ int main() try {
   trace("3 up and 2 down", 10, 16, 1.8, [&] { sig::upfirdn(taps, x, 3, 2); });
 
   // A point's place, index and strength, and two cells of the grid, which is written and read.
-  const da::fft::nufft_plan plan((3 * da::sin(da::square(da::arange(1.0 * count)))).astype<float>(), count);
+  const da::fft::nufft_plan plan((3 * da::sin(da::square(da::arange(1.0 * count)))).astype<float>(),
+                                 count);
   const auto strengths = da::ones<da::complex<float>>(count);
   plan.nufft2(plan.nufft1(strengths));
   trace("NUFFT of type 1", 64, 6, 3, [&] { plan.nufft1(strengths); });

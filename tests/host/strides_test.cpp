@@ -26,7 +26,8 @@ void check_views() {
       const int64_t start = view.data() - whole.data();
       for (int64_t i = 0; i < view.shape(0); ++i) {
         for (int64_t j = 0; j < view.shape(1); ++j) {
-          wanted.push_back(numbers[static_cast<std::size_t>(start + (i * view.strides()[0]) + (j * view.strides()[1]))]);
+          wanted.push_back(numbers[static_cast<std::size_t>(start + (i * view.strides()[0]) +
+                                                            (j * view.strides()[1]))]);
         }
       }
       CAPTURE(sizeof(T), view.shape(), view.strides());
@@ -65,7 +66,8 @@ TEST_CASE("a sum has the same bits whether its values are stored or computed") {
   for (const da::dims& shape : {da::dims{40000, 1}, {700, 1100}, {9000, 3}, {3, 17000}, {50, 37}}) {
     const auto x = da::linspace<float>(0.1, 7, shape[0] * shape[1]).reshape(shape);
     const da::device_array stored = x * x;
-    for (const int axis : {0, 1}) CHECK((values(da::sum(x * x, axis)) == values(da::sum(stored, axis))));
+    for (const int axis : {0, 1})
+      CHECK((values(da::sum(x * x, axis)) == values(da::sum(stored, axis))));
   }
 }
 

@@ -124,7 +124,8 @@ TEST_CASE("half precision converts as it does in software") {
   for (unsigned bits = 0; bits < 0x10000; ++bits) {
     if ((bits & 0x7fffU) > 0x7c00) continue;
     halves.push_back(da::float16::from_bits(static_cast<std::uint16_t>(bits)));
-    for (const float factor : {1 + 0x1p-11F, 1 + 0x1.1p-11F, 0.5F}) between.push_back(halves.back() * factor);
+    for (const float factor : {1 + 0x1p-11F, 1 + 0x1.1p-11F, 0.5F})
+      between.push_back(halves.back() * factor);
   }
   CHECK((values(da::to_device(halves).astype<float>()) == floats(halves.begin(), halves.end())));
   const auto rounded = values(da::to_device(between).astype<da::float16>());
@@ -145,7 +146,8 @@ TEST_CASE("a function in a user's loop has one value, wherever its argument lies
     const volatile float hidden = value;
     one_by_one.push_back(mixed<float>(hidden));
     const long double w = value;
-    const long double wanted = std::sin(std::fmod(w, 7)) + std::pow(w, 1.5L) + std::cbrt(w) + std::sqrt(w) + std::exp(-w);
+    const long double wanted =
+        std::sin(std::fmod(w, 7)) + std::pow(w, 1.5L) + std::cbrt(w) + std::sqrt(w) + std::exp(-w);
     REQUIRE(std::abs(one_by_one.back() - wanted) < 5e-7L * wanted);
   }
   CHECK((values(da::vectorize<mixed<float>>()(x)) == one_by_one));

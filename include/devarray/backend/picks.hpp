@@ -1,8 +1,9 @@
 // Moving elements to and from the places that a `pick_walk` names, on the current stream.
 //
 // `gather_picks(walk, array, values)` reads them. `scatter_picks(walk, array, values, repeats)`
-// writes them, and of equal indices the last wins. `combine_picks<Op>(walk, array, values)` replaces
-// each by Op of it and a value, once for each index. The array overlaps neither the values nor the indices.
+// writes them, and of equal indices the last wins. `combine_picks<Op>(walk, array, values)`
+// replaces each by Op of it and a value, once for each index. The array overlaps neither the values
+// nor the indices.
 #pragma once
 
 #include <devarray/core/config.hpp>

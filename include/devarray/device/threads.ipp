@@ -63,7 +63,8 @@ class shared_parts {
       std::atomic<int64_t>& next = taken_[owner].count;
       while (next.load(std::memory_order_relaxed) < parts_each_) {
         const int64_t part = next.fetch_add(1, std::memory_order_relaxed);
-        if (part < parts_each_) run(((static_cast<int64_t>(owner) * parts_each_) + part) * part_size_);
+        if (part < parts_each_)
+          run(((static_cast<int64_t>(owner) * parts_each_) + part) * part_size_);
       }
     }
   }
@@ -111,7 +112,9 @@ DEVARRAY_INLINE void parallel_ranges(int64_t count, int64_t task_cost, range_bod
   // Several parts for each thread even out uneven tasks and uneven cores.
   constexpr int64_t most_parts_each = 16;
   const int64_t worth_sharing = task_cost >= parallel_threshold ? parts : parts / 4;
-  shared_parts shared(count, threads, std::clamp<int64_t>(ceil_div(worth_sharing, threads), 1, most_parts_each), body);
+  shared_parts shared(count, threads,
+                      std::clamp<int64_t>(ceil_div(worth_sharing, threads), 1, most_parts_each),
+                      body);
 #pragma omp parallel num_threads(threads)
   shared.work();
   shared.rethrow_failure();

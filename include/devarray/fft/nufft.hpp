@@ -154,10 +154,8 @@ class nufft_engine {
       const auto grids = fft_of(std::move(spectra), -1);
       with_nufft_width<Real>(width_, [&]<int Width>(std::integral_constant<int, Width>) {
         fft_for_each<int64_t, int64_t>(
-            {count, points},
-            interpolate_points<Real, Rank, Width>{{grid_, points_},
-                                                  grids.data(),
-                                                  c.data() + (first * points)});
+            {count, points}, interpolate_points<Real, Rank, Width>{
+                                 {grid_, points_}, grids.data(), c.data() + (first * points)});
       });
     });
   }

@@ -26,12 +26,14 @@ struct nufft_patch {
     }
   }
 
-  /// Calls `visit(cell, j, row_weight)` for each cell, where `j` counts them along a row. Most patches
-  /// do not wrap round the columns. Then the loop vectorises on the host, and needs one address for
-  /// each row on a GPU.
+  /// Calls `visit(cell, j, row_weight)` for each cell, where `j` counts them along a row. Most
+  /// patches do not wrap round the columns. Then the loop vectorises on the host, and needs one
+  /// address for each row on a GPU.
   template <class Cell, class Visit>
   DEVARRAY_FN void walk(const nufft_grid<Rank>& grid, Cell* cells, const Visit& visit) const {
-    const auto row_at = [&](int i) { return cells + (grid.rows.wrapped(row + i) * grid.columns.cells); };
+    const auto row_at = [&](int i) {
+      return cells + (grid.rows.wrapped(row + i) * grid.columns.cells);
+    };
     if (column + Width <= grid.columns.cells) {
       for (int i = 0; i < height; ++i) {
         Cell* const first = row_at(i) + column;
@@ -40,7 +42,8 @@ struct nufft_patch {
       return;
     }
     for (int i = 0; i < height; ++i) {
-      for (int j = 0; j < Width; ++j) visit(row_at(i)[grid.columns.wrapped(column + j)], j, row_weights[i]);
+      for (int j = 0; j < Width; ++j)
+        visit(row_at(i)[grid.columns.wrapped(column + j)], j, row_weights[i]);
     }
   }
 };
@@ -126,8 +129,7 @@ void spread_to_grid(const nufft_grid<Rank>& grid, const nufft_points<Rank>& poin
   auto ordered = empty<complex<Real>>(tasks);
   fft_for_each<int64_t, int64_t>(tasks, order_strengths<Real, Rank>{points.sorted.data(), tasks[1],
                                                                     strengths, ordered.data()});
-  const spread_points<Real, Rank, Width> each{
-      {grid, points}, ordered.data(), cells};
+  const spread_points<Real, Rank, Width> each{{grid, points}, ordered.data(), cells};
   if constexpr (backend::atomics_are_cheap) {
     fft_for_each<int64_t, int64_t>(tasks, each);
   } else {

@@ -17,7 +17,8 @@ auto delete_(const X& x, const Obj& obj,  // NOLINT(readability-identifier-namin
   if (axis.axis) normalize_axis("delete_", *axis.axis, x.ndim());
   const picked_axes axes = axes_named("delete_", x.shape(), axis);
   const auto kept = remaining_indices<index_t<X>>(
-      obj, {"delete_", axes.extent(x.shape()), axis.axis ? std::optional(axes.first) : std::nullopt});
+      obj,
+      {"delete_", axes.extent(x.shape()), axis.axis ? std::optional(axes.first) : std::nullopt});
   return gathered(x, {axes, make_operand(access::region_of(kept))});
 }
 

@@ -123,7 +123,8 @@ void add_at(X&& x, const Indices& indices, Values&& values) {
 /// NumPy's `maximum.at`: each picked element becomes the greatest of itself and all its values.
 template <array_like X, class... Index, class Values>
 void maximum_at(X&& x, const std::tuple<Index...>& indices, Values&& values) {
-  detail::combine_at<detail::ops::maximum>(std::forward<X>(x), indices, std::forward<Values>(values));
+  detail::combine_at<detail::ops::maximum>(std::forward<X>(x), indices,
+                                           std::forward<Values>(values));
 }
 template <array_like X, array_like Indices, class Values>
 void maximum_at(X&& x, const Indices& indices, Values&& values) {
@@ -133,7 +134,8 @@ void maximum_at(X&& x, const Indices& indices, Values&& values) {
 /// NumPy's `minimum.at`: each picked element becomes the least of itself and all its values.
 template <array_like X, class... Index, class Values>
 void minimum_at(X&& x, const std::tuple<Index...>& indices, Values&& values) {
-  detail::combine_at<detail::ops::minimum>(std::forward<X>(x), indices, std::forward<Values>(values));
+  detail::combine_at<detail::ops::minimum>(std::forward<X>(x), indices,
+                                           std::forward<Values>(values));
 }
 template <array_like X, array_like Indices, class Values>
 void minimum_at(X&& x, const Indices& indices, Values&& values) {

@@ -22,7 +22,8 @@ struct triangle_walk {
   int64_t width = 0;
   int64_t full_rows = 0;  // They come last in a lower triangle, and first in an upper one.
 
-  triangle_walk(std::string_view operation, bool lower, int64_t rows, int64_t its_columns, int64_t k)
+  triangle_walk(std::string_view operation, bool lower, int64_t rows, int64_t its_columns,
+                int64_t k)
       : is_lower(lower), columns(its_columns) {
     if (rows < 0 || columns < 0) {
       fail<shape_error>(operation, ": there is no matrix of shape ", dims{rows, columns});

@@ -73,7 +73,7 @@ struct index_picks {
     write_picks<T>(array, in_memory(lazy_to_write<T>(std::forward<X>(x))),
                    [](const pick_walk& walk, std::byte* to, const std::byte* from) {
                      backend::combine_picks<Op>(walk, reinterpret_cast<T*>(to),
-                                           reinterpret_cast<const T*>(from));
+                                                reinterpret_cast<const T*>(from));
                    });
   }
 

@@ -26,7 +26,8 @@ struct skip_deleted_op {
 
   DEVARRAY_FN int64_t operator()(int64_t kept) const {
     if (kept < gone.first) return kept;
-    const int64_t passed = gone.step == 1 ? gone.count : ((kept - gone.first) / (gone.step - 1)) + 1;
+    const int64_t passed =
+        gone.step == 1 ? gone.count : ((kept - gone.first) / (gone.step - 1)) + 1;
     return kept + (passed < gone.count ? passed : gone.count);
   }
 };
@@ -86,7 +87,8 @@ class inserter {
     } else if constexpr (std::same_as<Obj, slice>) {
       const slice_range range = resolve_slice(obj, extent_);
       return at(dependent_t<expression<input<position>>, T>(
-                    positions({{range.count}, {range.step}, range.first})), values);
+                    positions({{range.count}, {range.step}, range.first})),
+                values);
     } else if constexpr (std::same_as<Obj, braced_indices>) {
       return at(listed_indices<index>(obj), values);
     } else if constexpr (mask_like<Obj>) {

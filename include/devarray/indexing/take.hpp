@@ -122,7 +122,8 @@ void combine_at(X&& x, const std::tuple<Index...>& indices, Values&& values) {
       const auto combine = [&](const auto&... index) {
         const subscript_plan plan = plan_subscripts(array.elements, index...);
         pick_by_indices(plan, index...)
-            .template combine<Op, value_type_t<X>>(array.with(plan.arranged), std::forward<Values>(values));
+            .template combine<Op, value_type_t<X>>(array.with(plan.arranged),
+                                                   std::forward<Values>(values));
       };
       std::apply(combine, indices);
     });

@@ -94,7 +94,7 @@ device_array<Byte> unpacked_bits(const device_view<const Byte>& bytes, const bit
   bits = count.value_or(8 * length) + (count.value_or(0) < 0 ? 8 * length : 0);
   if (bits < 0) {
     fail<value_error>("unpackbits: a count of ", bits - (8 * length), " drops more than the ",
- 8 * length, " bits");
+                      8 * length, " bits");
   }
   const flag_words room(lines, length);
   store(room.words, to_lazy(fuse(unpack_flags_op(first_is_high), bytes.reshape(lines.shape))));

@@ -26,7 +26,8 @@ struct unpackbits_options {
   devarray::bitorder bitorder = devarray::bitorder::big;
 };
 
-/// Each eight elements along an axis, or in C order, as a byte with a 1 for those that are not zero.
+/// Each eight elements along an axis, or in C order, as a byte with a 1 for those that are not
+/// zero.
 template <array_like X>
 device_array<std::uint8_t> packbits(const X& x, detail::optional_axis axis,
                                     packbits_options options = {}) {

@@ -43,18 +43,18 @@ DEVARRAY_FN auto divmod(A a, B b) {
   return divmod_result<T, T>{quotient, devarray::remainder(a, b)};
 }
 
-#define DEVARRAY_IN_TWO_PARTS(name, first_op, second_op)                                        \
-  template <detail::lazy_operands X>                                                            \
-  auto name(const X& x) {                                                                       \
-    auto first = detail::elementwise(detail::ops::first_op{}, x);                               \
-    auto second = detail::elementwise(detail::ops::second_op{}, x);                             \
+#define DEVARRAY_IN_TWO_PARTS(name, first_op, second_op)                                          \
+  template <detail::lazy_operands X>                                                              \
+  auto name(const X& x) {                                                                         \
+    auto first = detail::elementwise(detail::ops::first_op{}, x);                                 \
+    auto second = detail::elementwise(detail::ops::second_op{}, x);                               \
     return name##_result<decltype(first), decltype(second)>{std::move(first), std::move(second)}; \
-  }                                                                                             \
-  template <detail::scalar X>                                                                   \
-  DEVARRAY_FN auto name(X x) {                                                                  \
-    auto first = detail::scalar_result(detail::ops::first_op{}, x);                             \
-    auto second = detail::scalar_result(detail::ops::second_op{}, x);                           \
-    return name##_result<decltype(first), decltype(second)>{first, second};                     \
+  }                                                                                               \
+  template <detail::scalar X>                                                                     \
+  DEVARRAY_FN auto name(X x) {                                                                    \
+    auto first = detail::scalar_result(detail::ops::first_op{}, x);                               \
+    auto second = detail::scalar_result(detail::ops::second_op{}, x);                             \
+    return name##_result<decltype(first), decltype(second)>{first, second};                       \
   }
 
 /// x as a mantissa times 2 to a power: `auto [mantissa, exponent] = frexp(x)`.

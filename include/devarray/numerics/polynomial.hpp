@@ -23,7 +23,8 @@ struct horner_op {
     for (int k = 0; k < Count; ++k) points[k] = convert<computed>(x[k]);
     for (int64_t i = 0; i < count; ++i) {
       const auto coefficient = convert<computed>(coefficients[i]);
-      for (int k = 0; k < Count; ++k) totals[k] = ops::add{}(ops::multiply{}(totals[k], points[k]), coefficient);
+      for (int k = 0; k < Count; ++k)
+        totals[k] = ops::add{}(ops::multiply{}(totals[k], points[k]), coefficient);
     }
     for (int k = 0; k < Count; ++k) results[k] = convert<T>(totals[k]);
   }

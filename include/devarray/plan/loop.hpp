@@ -78,7 +78,7 @@ struct reduction_nest {
   loop_nest kept;
   loop_nest reduced;
   bool reduced_is_fastest = true;  // Whether memory is contiguous along the reduced axes.
-  int64_t first_index = 0;         // Of the first reduced element, where a back end counts them itself.
+  int64_t first_index = 0;  // Of the first reduced element, where a back end counts them itself.
 
   int64_t results() const { return product(kept.shape); }
   int64_t length() const { return product(reduced.shape); }

@@ -30,12 +30,15 @@ struct polynomial_fit {
       fail<value_error>("polyfit: there is no polynomial of degree ", degree);
     }
     if (x.ndim() != 1 || x.size() == 0 || y.ndim() < 1 || y.ndim() > 2 || y.shape(0) != x.size()) {
-      fail<shape_error>("polyfit: x must have one axis that is not empty, and y a value or a row "
-                        "for each x, not shapes ", x.shape(), " and ", y.shape());
+      fail<shape_error>(
+          "polyfit: x must have one axis that is not empty, and y a value or a row "
+          "for each x, not shapes ",
+          x.shape(), " and ", y.shape());
     }
     weights.require_shape("polyfit", x.shape());
     const operation_scope named("polyfit");
-    const device_array<real> w = fuse(dependent_t<real_reader, T>(weights.reader()), flat_indices(x.shape()));
+    const device_array<real> w =
+        fuse(dependent_t<real_reader, T>(weights.reader()), flat_indices(x.shape()));
     powers = vandermonde(x, degree + 1, false);
     powers *= w(_, newaxis);
     lengths = linalg::vector_norm(powers, 0);

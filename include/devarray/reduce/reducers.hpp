@@ -127,7 +127,9 @@ struct floating_product_reducer : product_runs<T> {
     static bool suffices(accumulator run) {
       return is_finite(run.product) & (std::fabs(run.least) > 0x1p-1000);
     }
-    static auto widened(accumulator run) { return in_range(run.product * (run.least < 0 ? 0 : 1), 0); }
+    static auto widened(accumulator run) {
+      return in_range(run.product * (run.least < 0 ? 0 : 1), 0);
+    }
   };
 
   DEVARRAY_FN accumulator identity() const { return {1, 0}; }

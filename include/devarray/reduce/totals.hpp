@@ -20,7 +20,9 @@ struct scaled_real {
   DEVARRAY_FN double value() const { return times_power_of_two(fraction, exponent); }
 
   /// The exponent is even.
-  DEVARRAY_FN double root() const { return times_power_of_two(rounded_root(fraction), exponent / 2); }
+  DEVARRAY_FN double root() const {
+    return times_power_of_two(rounded_root(fraction), exponent / 2);
+  }
 
   DEVARRAY_FN double divided_by(scaled_real divisor) const {
     if (exponent == divisor.exponent) return fraction / divisor.fraction;

@@ -13,8 +13,10 @@
 #define DEVARRAY_FLOAT_ROOT __builtin_sqrtf32
 #define DEVARRAY_DOUBLE_ROOT __builtin_sqrtf64
 extern "C" {
-[[gnu::const]] decltype(__builtin_sqrtf32(0)) __builtin_sqrtf32(decltype(__builtin_sqrtf32(0))) noexcept;
-[[gnu::const]] decltype(__builtin_sqrtf64(0)) __builtin_sqrtf64(decltype(__builtin_sqrtf64(0))) noexcept;
+[[gnu::const]] decltype(__builtin_sqrtf32(0)) __builtin_sqrtf32(
+    decltype(__builtin_sqrtf32(0))) noexcept;
+[[gnu::const]] decltype(__builtin_sqrtf64(0)) __builtin_sqrtf64(
+    decltype(__builtin_sqrtf64(0))) noexcept;
 }
 #elif __has_builtin(__builtin_elementwise_sqrt) && !defined(__CUDACC__)
 #define DEVARRAY_FLOAT_ROOT __builtin_elementwise_sqrt

@@ -33,7 +33,8 @@ unique_counts_result<value_type_t<X>> unique_counts(const X& x, Axis axis,
 /// The distinct parts along an axis, and the indices into them that rebuild `x`.
 template <array_like X, std::integral Axis>
 unique_inverse_result<value_type_t<X>> unique_inverse(const X& x, Axis axis,
-                                                      unique_options options = {.equal_nan = false}) {
+                                                      unique_options options = {
+                                                          .equal_nan = false}) {
   auto all = unique_all(x, axis, options);
   return {std::move(all.values), std::move(all.inverse_indices)};
 }

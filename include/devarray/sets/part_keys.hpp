@@ -1,7 +1,8 @@
 // One integer for each part along an axis, which orders the parts as a dictionary would.
 //
 // Each element becomes its rank among those in the same place of the other parts, and several ranks
-// fit one integer. Repeating that leaves one, after about two sorts' work however long the parts are.
+// fit one integer. Repeating that leaves one, after about two sorts' work however long the parts
+// are.
 #pragma once
 
 #include <devarray/math/miscellaneous.hpp>
@@ -60,7 +61,8 @@ device_array<index_t<T>> column_keys(const device_view<const T>& matrix) {
   const int64_t length = matrix.shape(1);
   const auto greatest_rank = static_cast<std::uint64_t>(std::max<int64_t>(length - 1, 1));
   const auto bits = static_cast<int>(std::bit_width(greatest_rank));
-  if (bits > 31) fail<shape_error>("unique: an axis of ", length, " parts is over the limit of 2^31");
+  if (bits > 31)
+    fail<shape_error>("unique: an axis of ", length, " parts is over the limit of 2^31");
   const auto ranks = ranks_in_rows(matrix);
   const dependent_t<join_ranks_op, T> join{read_pointer(ranks), ranks.shape(0), length, bits};
   const int64_t groups = std::max<int64_t>(ceil_div(join.rows, join.rows_per_key()), 1);
@@ -80,8 +82,8 @@ struct sorted_parts {
   sorted_parts(const device_view<const T>& x, int axis, bool equal_nan) {
     const region& whole = access::region_of(x);
     const dims groups = grouped_shape(x.shape(), axis, axis + 1);
-    const auto matrix = view_of<const T>(axis_to_back(whole, axis))
-                            .reshape({groups[0] * groups[2], groups[1]});
+    const auto matrix =
+        view_of<const T>(axis_to_back(whole, axis)).reshape({groups[0] * groups[2], groups[1]});
     keys = column_keys(matrix);
     order = argsort(keys);
     if constexpr (!std::integral<T>) {

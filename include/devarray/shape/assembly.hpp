@@ -69,7 +69,8 @@ struct margin_op {
     if constexpr (std::integral<T> && !std::same_as<T, bool>) {
       // The sums wrap, so that large integers keep their digits.
       using word = std::uint64_t;
-      if (!is_ramp) return static_cast<T>((2 * static_cast<word>(edge)) - static_cast<word>(mirrored));
+      if (!is_ramp)
+        return static_cast<T>((2 * static_cast<word>(edge)) - static_cast<word>(mirrored));
       const double rise = std::floor(steps * difference(edge, end) / static_cast<double>(width));
       const auto size = convert<word>(std::fabs(rise));
       return static_cast<T>(static_cast<word>(end) + (rise < 0 ? 0 - size : size));
@@ -77,8 +78,8 @@ struct margin_op {
       const auto at_edge = to_wide(edge);
       if (!is_ramp) return convert<T>(at_edge + at_edge - to_wide(mirrored));
       const auto slope = difference(edge, end) / static_cast<double>(width);
-      return convert<T>(ops::add{}(ops::multiply{}(slope, convert<wide_t<T>>(steps)),
-                                   to_wide(end)));
+      return convert<T>(
+          ops::add{}(ops::multiply{}(slope, convert<wide_t<T>>(steps)), to_wide(end)));
     }
   }
 };

@@ -51,7 +51,8 @@ template <class T>
 device_array<T> vandermonde(const device_view<const T>& x, int64_t columns, bool increasing) {
   if (x.ndim() != 1) fail<shape_error>("vander: x must have one axis, not shape ", x.shape());
   if (columns < 0) fail<value_error>("vander: cannot make ", columns, " columns");
-  const layout exponents = increasing ? layout{{columns}, {1}} : layout{{columns}, {-1}, columns - 1};
+  const layout exponents =
+      increasing ? layout{{columns}, {1}} : layout{{columns}, {-1}, columns - 1};
   return fuse(whole_power_op<T>{}, x(_, newaxis), positions(exponents));
 }
 

@@ -7,13 +7,13 @@ namespace devarray {
 
 /// What `pad` puts round 1 2 3. For a mean and the like, see `pad_statistic`.
 enum class pad_mode : std::uint8_t {
-  constant,   ///< 0 0 | 1 2 3 | 0 0
-  edge,       ///< 1 1 | 1 2 3 | 3 3
-  reflect,    ///< 3 2 | 1 2 3 | 2 1
-  symmetric,  ///< 2 1 | 1 2 3 | 3 2
-  wrap,       ///< 2 3 | 1 2 3 | 1 2
+  constant,     ///< 0 0 | 1 2 3 | 0 0
+  edge,         ///< 1 1 | 1 2 3 | 3 3
+  reflect,      ///< 3 2 | 1 2 3 | 2 1
+  symmetric,    ///< 2 1 | 1 2 3 | 3 2
+  wrap,         ///< 2 3 | 1 2 3 | 1 2
   linear_ramp,  ///< 0 ½ | 1 2 3 | 1½ 0
-  empty  ///< The margins are left uninitialised.
+  empty         ///< The margins are left uninitialised.
 };
 
 /// How `pad_mode::reflect` and `pad_mode::symmetric` mirror the values.

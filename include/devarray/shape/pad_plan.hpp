@@ -66,7 +66,8 @@ struct pad_plan {
   layout middle;
   std::vector<step> steps;
 
-  pad_plan(const dims& given, const pad_widths& widths, pad_mode how, reflect_type reflection = reflect_type::even);
+  pad_plan(const dims& given, const pad_widths& widths, pad_mode how,
+           reflect_type reflection = reflect_type::even);
 
  private:
   /// The part of the result that has margins only on its first `axes` axes.

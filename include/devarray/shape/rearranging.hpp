@@ -75,7 +75,7 @@ template <class U = void, array_like X>
 auto pad(const X& x, const detail::pad_widths& pad_width,
          const pad_options<detail::chosen_t<U, value_type_t<X>>>& options = {}) {
   return detail::padded(x, {x.shape(), pad_width, options.mode, options.reflect_type},
- options.constant_values.get(), options.end_values);
+                        options.constant_values.get(), options.end_values);
 }
 
 }  // namespace devarray::inline DEVARRAY_ABI

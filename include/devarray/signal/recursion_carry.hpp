@@ -149,13 +149,16 @@ struct carry_states {
       real* const to =
           channel + ((first + (2 * distance * (item - (row * count)))) * lines.inner * parts);
       const real* const from = to - (distance * lines.inner * parts);
-      const auto rest = [&](const real* state, int k) { return has_remainders ? state[offset(size + k)] : 0; };
+      const auto rest = [&](const real* state, int k) {
+        return has_remainders ? state[offset(size + k)] : 0;
+      };
       triple sum{to[offset(row)], rest(to, row)};
       for (int k = 0; k < size; ++k)
         sum.add_rough_product(matrix[(row * size) + k], from[offset(k)], rest(from, k));
       const auto rounded = static_cast<real>(sum.high + sum.middle);
       to[offset(row)] = rounded;
-      if (has_remainders) to[offset(size + row)] = static_cast<real>((sum.high - rounded) + sum.middle);
+      if (has_remainders)
+        to[offset(size + row)] = static_cast<real>((sum.high - rounded) + sum.middle);
     });
     team::sync();
   }

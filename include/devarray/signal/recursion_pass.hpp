@@ -66,8 +66,8 @@ struct recursion_pass {
   /// If null, each line begins at rest, and its last state goes to the next chunk's place in
   /// `starts`. The first chunk's place gets `state`.
   T* output;
-  T* starts;           ///< The state of each line.
-  T* state;            ///< That of each channel: before the first pass, and after the last.
+  T* starts;  ///< The state of each line.
+  T* state;   ///< That of each channel: before the first pass, and after the last.
   const bool* is_delicate = nullptr;  ///< Whether a pass from rest must compute its remainders.
   T* spare = nullptr;  ///< Room for the lines' states, if they do not fit in a team's memory.
 
@@ -138,8 +138,8 @@ struct recursion_pass {
     }
   }
 
-  /// One section in twice the precision, with no output. Beginning at rest makes a jolt that can be far
-  /// larger than the true output, and so could its rounding errors be.
+  /// One section in twice the precision, with no output. Beginning at rest makes a jolt that can be
+  /// far larger than the true output, and so could its rounding errors be.
   template <int Width>
   DEVARRAY_FN void run_precisely(lane at, int times) const {
     const int order = sections.order;
@@ -202,7 +202,9 @@ struct recursion_pass {
   }
 
   /// The numbers of state for each line.
-  DEVARRAY_FN int held() const { return output == nullptr ? sections.carried() : sections.states(); }
+  DEVARRAY_FN int held() const {
+    return output == nullptr ? sections.carried() : sections.states();
+  }
 
   DEVARRAY_FN void begin_line(int64_t line, lane at) const {
     for (int k = 0; k < held(); ++k)
@@ -220,7 +222,8 @@ struct recursion_pass {
       if (output != nullptr) {
         if (is_last) whole[k * lines.channels()] = value;
       } else if (is_last) {
-        start[(1 - lines.chunks) * lines.inner] = k < sections.states() ? whole[k * lines.channels()] : T{};
+        start[(1 - lines.chunks) * lines.inner] =
+            k < sections.states() ? whole[k * lines.channels()] : T{};
       } else {
         start[lines.inner] = value;
       }

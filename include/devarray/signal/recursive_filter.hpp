@@ -172,13 +172,19 @@ class recursive_filter {
     const bool has_remainders = sections().has_remainders();
     const scratch room(sections().carried() * lines.count() * int64_t{sizeof(T)});
     T* const starts = reinterpret_cast<T*>(room.data());
-    recursion_pass<T>{sections(), lines, input, nullptr, starts, state, has_remainders ? &verdict->is_delicate : nullptr}.launch();
+    recursion_pass<T>{sections(),
+                      lines,
+                      input,
+                      nullptr,
+                      starts,
+                      state,
+                      has_remainders ? &verdict->is_delicate : nullptr}
+        .launch();
     carry_states<T>{lines, size, read_pointer(powers_) + (int64_t{chunk_level} * size * size),
-starts, has_remainders}
+                    starts, has_remainders}
         .launch(0, levels);
-    devarray::for_each(
-        {lines.outer, lines.inner},
-        repair_states<T>{sections(), lines, input, &verdict->is_trusted, starts});
+    devarray::for_each({lines.outer, lines.inner},
+                       repair_states<T>{sections(), lines, input, &verdict->is_trusted, starts});
     recursion_pass<T>{sections(), lines, input, output, starts, state}.launch();
   }
 

@@ -70,13 +70,19 @@ class bin_widths {
         const auto quartiles = devarray::nanquantile(offsets_, {0.25, 0.75}).copy_to_host();
         return 2 * (quartiles[1] - quartiles[0]) * std::pow(count_, -1. / 3);
       }
-      case bin_method::doane: return by_skewness();
+      case bin_method::doane:
+        return by_skewness();
       case bin_method::scott:
-        return std::cbrt(24 / std::numbers::inv_sqrtpi / count_) * devarray::nanstd(offsets_).item();
-      case bin_method::stone: return by_cross_validation();
-      case bin_method::rice: return span_ / (2 * std::pow(count_, 1. / 3));
-      case bin_method::sturges: return span_ / (std::log2(count_) + 1);
-      case bin_method::sqrt: return span_ / std::sqrt(count_);
+        return std::cbrt(24 / std::numbers::inv_sqrtpi / count_) *
+               devarray::nanstd(offsets_).item();
+      case bin_method::stone:
+        return by_cross_validation();
+      case bin_method::rice:
+        return span_ / (2 * std::pow(count_, 1. / 3));
+      case bin_method::sturges:
+        return span_ / (std::log2(count_) + 1);
+      case bin_method::sqrt:
+        return span_ / std::sqrt(count_);
     }
     fail<value_error>("histogram: there is no bin_method ", static_cast<int>(method));
   }

@@ -53,7 +53,8 @@ auto coordinates_of(const Sample& sample) {
       fail<shape_error>("histogramdd: the points must be the rows of a matrix, not of shape ",
                         sample.shape());
     }
-    const auto rows = readable(sample).reshape({sample.shape(0), sample.ndim() == 1 ? 1 : sample.shape(1)});
+    const auto rows =
+        readable(sample).reshape({sample.shape(0), sample.ndim() == 1 ? 1 : sample.shape(1)});
     std::vector<decltype(samples_of(rows))> columns;
     for (int64_t k = 0; k < rows.shape(1); ++k) columns.push_back(samples_of(rows(_, k)));
     return columns;
@@ -62,8 +63,9 @@ auto coordinates_of(const Sample& sample) {
     std::vector<decltype(samples_of(device_view<const T>()))> columns;
     for_each_array(sample, [&](const auto& each) {
       if (each.ndim() != 1 || (!columns.empty() && each.size() != columns[0].size())) {
-        fail<shape_error>("histogramdd: the coordinates must have one axis of one size, but number ",
-                          columns.size(), " has shape ", each.shape());
+        fail<shape_error>(
+            "histogramdd: the coordinates must have one axis of one size, but number ",
+            columns.size(), " has shape ", each.shape());
       }
       columns.push_back(samples_of(contiguous<T>(each)));
     });
@@ -134,9 +136,10 @@ auto totals_in_cells(const std::vector<device_view<const T>>& coordinates, const
 
 namespace devarray::inline DEVARRAY_ABI {
 
-/// The `double` totals of points in a grid: `auto [totals, edges] = histogramdd(points, {4, 8, 8})`.
-/// The points are the rows of a matrix, or a tuple or range with an array for each coordinate.
-/// `bins` is one count, a count for each axis, or a tuple or range with a count or edges for each.
+/// The `double` totals of points in a grid: `auto [totals, edges] = histogramdd(points, {4, 8,
+/// 8})`. The points are the rows of a matrix, or a tuple or range with an array for each
+/// coordinate. `bins` is one count, a count for each axis, or a tuple or range with a count or
+/// edges for each.
 template <class Sample, class Bins = std::initializer_list<integer>>
 auto histogramdd(const Sample& sample, const Bins& bins, const histogramdd_options& options = {}) {
   return detail::totals_in_cells(detail::coordinates_of(sample), bins, options);

@@ -77,7 +77,7 @@ template <class U = void, class X, class T>
 auto pad(const detail::second_choice<X, T>& x, const detail::pad_widths& pad_width,
          const pad_statistic_options& options) {
   return detail::padded_by_statistic<detail::chosen_t<U, T>>(static_cast<const X&>(x), pad_width,
-                                                            options);
+                                                             options);
 }
 
 }  // namespace devarray::inline DEVARRAY_ABI

@@ -18,7 +18,8 @@ __device__ T update_on_device(T* address, const Update& update) {
   using word = std::conditional_t<sizeof(T) == 8, unsigned long long, unsigned>;
   using narrow = std::conditional_t<sizeof(T) == 1, std::uint8_t, std::uint16_t>;
   using bits = std::conditional_t<(sizeof(T) < 4), narrow, word>;
-  const auto offset = static_cast<unsigned>(reinterpret_cast<std::uintptr_t>(address) % sizeof(word));
+  const auto offset =
+      static_cast<unsigned>(reinterpret_cast<std::uintptr_t>(address) % sizeof(word));
   auto* const whole = reinterpret_cast<word*>(reinterpret_cast<char*>(address) - offset);
   const unsigned shift = 8 * offset;
   word seen = *static_cast<volatile word*>(whole);

@@ -116,7 +116,8 @@ struct tile_routine<Op, complex<T>> {
     const auto excess = [](T a, T b, T lost_a, T lost_b) {
       const T larger = std::max(a * a, b * b);
       const T smaller = std::min(a * a, b * b);
-      const T rounded = larger < T{0.5} ? (larger - T{0.5}) + (smaller - T{0.5}) : (larger - 1) + smaller;
+      const T rounded =
+          larger < T{0.5} ? (larger - T{0.5}) + (smaller - T{0.5}) : (larger - 1) + smaller;
       return larger + smaller > T{0.5} ? rounded + (lost_a + lost_b) : T{0};
     };
     const value_tile near(excess, count, x.get(), y.get(), lost_by_square(x.get()).get(),

@@ -54,7 +54,8 @@ struct fold_along_loop {
   using accumulator = typename Reducer::accumulator;
   static constexpr int lanes = lanes_for<Reducer, Value>;
   static constexpr bool takes_tiny_rows =
-      std::is_floating_point_v<Value> && std::is_floating_point_v<typename runs_for<Reducer, Value>::run_total>;
+      std::is_floating_point_v<Value> &&
+      std::is_floating_point_v<typename runs_for<Reducer, Value>::run_total>;
 
   static void run(const void* erased, const value_block* given) {
     const Reducer reducer = *static_cast<const Reducer*>(erased);
@@ -72,8 +73,9 @@ struct fold_along_loop {
       for (int64_t left = block.columns; left > 0;) {
         const int64_t length = left < (longest_chain + 1) * lanes ? left : longest_chain * lanes;
         const auto run = fold_run<lanes>(runs, values, length);
-        total = reducer.combine(total, runs.run_suffices(run) ? runs.end_run(run)
-                                                              : fold_again(reducer, values, length));
+        total =
+            reducer.combine(total, runs.run_suffices(run) ? runs.end_run(run)
+                                                          : fold_again(reducer, values, length));
         values += length;
         left -= length;
       }
@@ -92,7 +94,8 @@ struct fold_along_loop {
     for (int64_t row = 0; row < block.rows; ++row) {
       auto run = runs.empty_run();
 #pragma GCC unroll 4
-      for (int i = 0; i < Length; ++i) run = runs.extend_run(run, runs.start_run(values[(row * Length) + i]));
+      for (int i = 0; i < Length; ++i)
+        run = runs.extend_run(run, runs.start_run(values[(row * Length) + i]));
       failures |= int{!runs.run_suffices(run)};
       totals[row] = runs.end_run(run);
     }
@@ -157,7 +160,8 @@ struct fold_down_loop {
     DEVARRAY_EACH_LANE(lane, lanes) failures |= int{!runs.run_suffices(found[lane])};
     if (failures != 0) return false;
     if (done == 0) [[likely]] {
-      DEVARRAY_EACH_LANE(lane, lanes) totals[lane] = reducer.combine(totals[lane], runs.end_run(found[lane]));
+      DEVARRAY_EACH_LANE(lane, lanes)
+      totals[lane] = reducer.combine(totals[lane], runs.end_run(found[lane]));
     } else {
       Lanes copy;
       DEVARRAY_EACH_LANE(lane, lanes) copy.set(lane, found[lane]);
@@ -168,7 +172,8 @@ struct fold_down_loop {
 
   /// It takes a copy of the lanes, so that its varying index does not keep them out of registers.
   template <class Runs, class Lanes>
-  [[gnu::noinline]] static void add_last(Reducer reducer, Runs runs, const Lanes* found, int done, accumulator* totals) {
+  [[gnu::noinline]] static void add_last(Reducer reducer, Runs runs, const Lanes* found, int done,
+                                         accumulator* totals) {
     for (int lane = done; lane < lanes; ++lane) {
       totals[lane] = reducer.combine(totals[lane], runs.end_run((*found)[lane]));
     }
@@ -217,8 +222,14 @@ struct folder {
 template <class Reducer, class Along, class Down>
 folder folder_with(const Reducer& reducer) {
   using accumulator = typename Reducer::accumulator;
-  folder erased{&reducer, sizeof(accumulator), Along::lanes, Along::takes_tiny_rows, run_vectorised<Along>, run_vectorised<Down>,
-                run_as_built<merge_loop<Reducer>>, run_as_built<finish_loop<Reducer>>};
+  folder erased{&reducer,
+                sizeof(accumulator),
+                Along::lanes,
+                Along::takes_tiny_rows,
+                run_vectorised<Along>,
+                run_vectorised<Down>,
+                run_as_built<merge_loop<Reducer>>,
+                run_as_built<finish_loop<Reducer>>};
   if constexpr (requires { Reducer::settled; }) {
     erased.is_settled = [](const void* total) {
       return *static_cast<const accumulator*>(total) == Reducer::settled;

@@ -59,7 +59,8 @@ class tile_reader {
       pointers_[k] = static_cast<const std::byte*>(pointers_[k]) + tile.row_step;
       // The processor does not foresee a jump from one short piece of a row to the next.
       if (tile.substitute == nullptr && tile.row_step > 4 * count_ * inputs_[k].itemsize) {
-        prefetch_past(static_cast<const std::byte*>(pointers_[k]), count_ * inputs_[k].itemsize, 3 * tile.row_step);
+        prefetch_past(static_cast<const std::byte*>(pointers_[k]), count_ * inputs_[k].itemsize,
+                      3 * tile.row_step);
       }
       if (!tile.is_gathered_by_row) continue;
       first.gather(inputs_[k], tile.memory.bytes, rows_down_ * pitch_of(inputs_[k], 1).row);
@@ -70,7 +71,8 @@ class tile_reader {
   /// The values for what was loaded, which are in an input's own memory if they can be.
   const std::byte* values() {
     if (work_.is_plain_copy()) return static_cast<const std::byte*>(pointers_[0]);
-    std::byte* const tile = arena.get(results_[work_.steps.size()], count_ * work_.formula.value_size);
+    std::byte* const tile =
+        arena.get(results_[work_.steps.size()], count_ * work_.formula.value_size);
     compute(tile);
     return tile;
   }
@@ -87,7 +89,8 @@ class tile_reader {
     if (!is_copy) {
       work_.formula.run(work_.formula.formula, pointers_.data(), values, count_);
     } else if (work_.steps.empty()) {
-      std::memmove(values, pointers_[0], static_cast<std::size_t>(count_ * work_.formula.value_size));
+      std::memmove(values, pointers_[0],
+                   static_cast<std::size_t>(count_ * work_.formula.value_size));
     }
   }
 

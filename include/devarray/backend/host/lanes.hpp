@@ -23,7 +23,9 @@ struct plain_runs {
   run_total start_run(const Value& value) const {
     return reducer.as_total(value);
   }
-  run_total extend_run(const run_total& a, const run_total& b) const { return reducer.combine(a, b); }
+  run_total extend_run(const run_total& a, const run_total& b) const {
+    return reducer.combine(a, b);
+  }
   static constexpr bool run_suffices(const run_total& /*run*/) { return true; }
   static run_total end_run(const run_total& run) { return run; }
 };
@@ -32,14 +34,18 @@ struct plain_runs {
 /// that one's total `suffices`, it is `widened` to the reducer's own.
 template <class Shortcut>
 struct shortcut_runs : plain_runs<Shortcut> {
-  static bool run_suffices(const typename Shortcut::accumulator& run) { return Shortcut::suffices(run); }
+  static bool run_suffices(const typename Shortcut::accumulator& run) {
+    return Shortcut::suffices(run);
+  }
   static auto end_run(const typename Shortcut::accumulator& run) { return Shortcut::widened(run); }
 };
 
 /// The quickest way to fold a few `Value`s.
 template <class Value, class Reducer>
 auto quickest_runs(const Reducer& reducer) {
-  if constexpr (requires(Value value, typename Reducer::shortcut* quick) { quick->as_total(value); }) {
+  if constexpr (requires(Value value, typename Reducer::shortcut* quick) {
+                  quick->as_total(value);
+                }) {
     return shortcut_runs<typename Reducer::shortcut>{};
   } else if constexpr (has_runs<Reducer>) {
     return reducer;
@@ -89,13 +95,15 @@ class lanes {
 };
 
 // Fully unrolled before it is vectorised, a loop over lanes would stay scalar.
-#define DEVARRAY_EACH_LANE(lane, count) \
-  DEVARRAY_INDEPENDENT_ITERATIONS _Pragma("GCC unroll 4") for (int lane = 0; lane < (count); ++lane)  // NOLINT(*-macro-parentheses)
+#define DEVARRAY_EACH_LANE(lane, count)    \
+  DEVARRAY_INDEPENDENT_ITERATIONS _Pragma( \
+      "GCC unroll 4") for (int lane = 0; lane < (count); ++lane)  // NOLINT(*-macro-parentheses)
 
 /// Folds `rows` rows, `step` values apart, each value into the lane of its column.
 template <int Count, class Runs, class Value>
-lanes<typename Runs::run_total, Count> fold_down(const Runs& runs, const Value* values, std::int64_t rows,
-                                                 std::int64_t step, std::int64_t bytes_ahead) {
+lanes<typename Runs::run_total, Count> fold_down(const Runs& runs, const Value* values,
+                                                 std::int64_t rows, std::int64_t step,
+                                                 std::int64_t bytes_ahead) {
   lanes<typename Runs::run_total, Count> totals;
   DEVARRAY_EACH_LANE(lane, Count) totals.set(lane, runs.empty_run());
   for (; rows > 0; --rows, values += step) {

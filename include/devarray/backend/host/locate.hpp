@@ -11,9 +11,8 @@ namespace devarray::detail::backend {
 /// A reducer of (value, index) pairs that can say when it `prefers` one value to another. Its
 /// `value_reducer` finds the best value alone.
 template <class Reducer>
-concept finds_index = requires(typename Reducer::accumulator pair) {
-  Reducer::prefers(pair.value, pair.value);
-};
+concept finds_index =
+    requires(typename Reducer::accumulator pair) { Reducer::prefers(pair.value, pair.value); };
 
 template <class Reducer, class Value>
 struct locate_along_loop {
@@ -31,9 +30,11 @@ struct locate_along_loop {
     for (int64_t row = 0; row < block.rows; ++row) {
       accumulator total = block.is_first ? reducer.identity() : totals[row];
       for (int64_t start = 0, left = block.columns; left > 0;) {
-        const Value* const values = static_cast<const Value*>(block.values) + (row * block.step) + start;
+        const Value* const values =
+            static_cast<const Value*>(block.values) + (row * block.step) + start;
         const int length = left < longest + lanes ? static_cast<int>(left) : longest;
-        const auto best = fold_run<lanes>(plain_runs<typename Reducer::value_reducer>{}, values, length);
+        const auto best =
+            fold_run<lanes>(plain_runs<typename Reducer::value_reducer>{}, values, length);
         const int64_t first = block.first_index + start;
         if (reducer.combine(total, reducer.as_total({best, first})).index == first) {
           // With no branch, since nothing predicts where the winner is.

@@ -15,7 +15,9 @@ namespace devarray::detail::backend {
 
 inline bool streams_output(const loop_nest& nest) {
   // Lines that are also read are in the cache anyway.
-  const auto is_output = [&](const strided& input) { return input.address() == nest.output().address(); };
+  const auto is_output = [&](const strided& input) {
+    return input.address() == nest.output().address();
+  };
   return product(nest.shape) * nest.output().itemsize >= streaming_threshold() &&
          std::none_of(nest.inputs().begin(), nest.inputs().end(), is_output);
 }
@@ -91,7 +93,8 @@ inline void map_long_rows(const program& work, const loop_nest& nest) {
   const int64_t row = nest.shape.back();
   const int64_t rows = nest.rank() > 1 ? nest.shape[nest.rank() - 2] : 1;
   const int64_t size = product(nest.shape);
-  const bool needs_tiles = streams_output(nest) || !rows_are_contiguous(nest) || !work.steps.empty();
+  const bool needs_tiles =
+      streams_output(nest) || !rows_are_contiguous(nest) || !work.steps.empty();
   const bool goes_by_rows = !needs_tiles || (row <= tile_length && !work.is_plain_copy());
   const auto map_range = [&](int64_t first, int64_t last) {
     tile_writer writer(work, nest);
@@ -122,7 +125,8 @@ inline void map_in_rectangles(const program& work, const loop_nest& nest) {
   // From memory, pieces of a kilobyte pay in both directions. In the cache, long rows cost less.
   const int64_t itemsize = nest.output().itemsize;
   const bool is_large = size * itemsize > (4 << 20);
-  const int64_t height = std::min(rows, is_large ? std::clamp<int64_t>(1024 / itemsize, 64, 256) : 64);
+  const int64_t height =
+      std::min(rows, is_large ? std::clamp<int64_t>(1024 / itemsize, 64, 256) : 64);
   const int64_t width = std::min<int64_t>(columns, is_large ? 256 : 512);
   const int64_t across = ceil_div(columns, width);
   const int64_t down = ceil_div(rows, height);
@@ -143,8 +147,13 @@ inline void map_in_rectangles(const program& work, const loop_nest& nest) {
         // An odd number of lines keeps a column's elements out of each other's cache sets.
         const int64_t row_bytes = (ceil_div(width * input.itemsize, cache_line) | 1) * cache_line;
         std::byte* const values = writer.reader.arena.get(turned[k], height * row_bytes);
-        copy_rectangle({values, {row_bytes, input.itemsize}, input.address(top_row.offset_in(input)),
-                        pitch_of(input, input.itemsize), std::min(height, rows - top), top_row.count(), input.itemsize});
+        copy_rectangle({values,
+                        {row_bytes, input.itemsize},
+                        input.address(top_row.offset_in(input)),
+                        pitch_of(input, input.itemsize),
+                        std::min(height, rows - top),
+                        top_row.count(),
+                        input.itemsize});
         writer.reader.substitute(k, values, row_bytes);
       }
       writer.write_rows(top_row, std::min(height, rows - top));

@@ -70,7 +70,8 @@ typename chunk_of<Word>::type load_chunk(const std::byte* from) {
 template <std::size_t Size>
 void copy_one_by_one(const rectangle_copy& copy) {
   copy.each_row([columns = copy.columns, size = static_cast<std::size_t>(copy.itemsize),
-                 to_step = copy.to_pitch.column, from_step = copy.from_pitch.column](std::byte* to, const std::byte* from) {
+                 to_step = copy.to_pitch.column,
+                 from_step = copy.from_pitch.column](std::byte* to, const std::byte* from) {
 #pragma GCC unroll 2
     for (int64_t left = columns; left > 0; --left, to += to_step, from += from_step) {
       std::memmove(to, from, Size > 0 ? Size : size);
@@ -86,7 +87,8 @@ inline void copy_whole_rows(const rectangle_copy& copy) {
       std::memmove(to, from, static_cast<std::size_t>(last + chunk_bytes));
       return;
     }
-    for (int64_t at = 0; at < last; at += chunk_bytes) std::memmove(to + at, from + at, chunk_bytes);
+    for (int64_t at = 0; at < last; at += chunk_bytes)
+      std::memmove(to + at, from + at, chunk_bytes);
     std::memmove(to + last, from + last, chunk_bytes);
   });
 }
@@ -127,7 +129,8 @@ void transpose_squares(const rectangle_copy& given) {
     const std::byte* from = copy.from + (column * copy.from_pitch.column);
     std::byte* to = copy.to + (column * size);
     int64_t turn = 0;
-    for (int64_t left = copy.rows; left > 0; left -= side, from += chunk_bytes, to += side * copy.to_pitch.row) {
+    for (int64_t left = copy.rows; left > 0;
+         left -= side, from += chunk_bytes, to += side * copy.to_pitch.row) {
       if (left < side) [[unlikely]] {
         from -= (side - left) * size;
         to -= (side - left) * copy.to_pitch.row;
@@ -136,7 +139,8 @@ void transpose_squares(const rectangle_copy& given) {
       prefetch_past(from, 1, (8 + (turn++ & (side - 1))) * copy.from_pitch.column);
       chunk square[side];
 #pragma GCC unroll 16
-      for (int k = 0; k < side; ++k) square[k] = load_chunk<Word>(from + (k * copy.from_pitch.column));
+      for (int k = 0; k < side; ++k)
+        square[k] = load_chunk<Word>(from + (k * copy.from_pitch.column));
 #pragma GCC unroll 4
       for (int round = 1; round < side; round *= 2) {
         chunk mixed[side];
@@ -149,7 +153,8 @@ void transpose_squares(const rectangle_copy& given) {
         for (int k = 0; k < side; ++k) square[k] = mixed[k];
       }
 #pragma GCC unroll 16
-      for (int k = 0; k < side; ++k) std::memcpy(to + (k * copy.to_pitch.row), square + k, chunk_bytes);
+      for (int k = 0; k < side; ++k)
+        std::memcpy(to + (k * copy.to_pitch.row), square + k, chunk_bytes);
     }
   }
 }
@@ -182,12 +187,18 @@ struct rectangle_loops {
   static rectangle_loops of(int64_t itemsize) {
     using std::uint8_t, std::uint16_t, std::uint32_t, std::uint64_t;
     switch (itemsize) {
-      case 1: return {copy_one_by_one<1>, fill_rows<uint8_t>, transpose_squares<uint8_t>};
-      case 2: return {copy_one_by_one<2>, fill_rows<uint16_t>, transpose_squares<uint16_t>};
-      case 4: return {copy_one_by_one<4>, fill_rows<uint32_t>, transpose_squares<uint32_t>};
-      case 8: return {copy_one_by_one<8>, fill_rows<uint64_t>, transpose_squares<uint64_t>};
-      case 16: return {copy_one_by_one<16>};
-      default: return {copy_one_by_one<0>};
+      case 1:
+        return {copy_one_by_one<1>, fill_rows<uint8_t>, transpose_squares<uint8_t>};
+      case 2:
+        return {copy_one_by_one<2>, fill_rows<uint16_t>, transpose_squares<uint16_t>};
+      case 4:
+        return {copy_one_by_one<4>, fill_rows<uint32_t>, transpose_squares<uint32_t>};
+      case 8:
+        return {copy_one_by_one<8>, fill_rows<uint64_t>, transpose_squares<uint64_t>};
+      case 16:
+        return {copy_one_by_one<16>};
+      default:
+        return {copy_one_by_one<0>};
     }
   }
 };
@@ -198,7 +209,8 @@ struct rectangle_loops {
   const auto [row_step, column_step] = copy.from_pitch;
   if (copy.to_pitch.column != size) return loops.one_by_one(copy);
   const bool is_packed = copy.to_pitch.row == copy.columns * size;
-  if (is_packed && row_step == copy.columns * column_step) copy.columns *= std::exchange(copy.rows, 1);
+  if (is_packed && row_step == copy.columns * column_step)
+    copy.columns *= std::exchange(copy.rows, 1);
   if (copy.columns * size >= chunk_bytes) {
     if (column_step == size) return copy_whole_rows(copy);
     if (column_step == 0 && loops.fill != nullptr) return loops.fill(copy);

@@ -1,5 +1,5 @@
-// Reductions on the host. Runs and segments have fixed lengths, and segments merge as a tree, so the
-// grouping depends neither on the number of threads nor on whether the values are in memory.
+// Reductions on the host. Runs and segments have fixed lengths, and segments merge as a tree, so
+// the grouping depends neither on the number of threads nor on whether the values are in memory.
 #pragma once
 
 #include <devarray/backend/host/evaluate.hpp>
@@ -29,14 +29,18 @@ void reduce(const Formula& formula, const Reducer& reducer, reduction_nest& plan
     const auto& values = slot_at<0>(formula.args);
     using Value = typename std::remove_cvref_t<decltype(values)>::value_type;
     count_in_order(plan, operand_count<Formula> - 1);
-    run_reduction({evaluator_for(values), steps},
-                  folder_with<Reducer, locate_along_loop<Reducer, Value>, locate_down_loop<Reducer, Value>>(reducer),
-                  copier_of<Reducer>, plan);
+    run_reduction(
+        {evaluator_for(values), steps},
+        folder_with<Reducer, locate_along_loop<Reducer, Value>, locate_down_loop<Reducer, Value>>(
+            reducer),
+        copier_of<Reducer>, plan);
   } else {
     using Value = typename Formula::value_type;
-    run_reduction({evaluator_for(formula), steps},
-                  folder_with<Reducer, fold_along_loop<Reducer, Value>, fold_down_loop<Reducer, Value>>(reducer),
-                  copier_of<Reducer>, plan);
+    run_reduction(
+        {evaluator_for(formula), steps},
+        folder_with<Reducer, fold_along_loop<Reducer, Value>, fold_down_loop<Reducer, Value>>(
+            reducer),
+        copier_of<Reducer>, plan);
   }
 }
 

@@ -33,17 +33,20 @@ class reduction_pass {
     }
     segment_ = by_columns_ ? rows_per_step_ * steps_per_segment : row_segment;
     // A row's last few values join the segment before them, so that each can fill the lanes.
-    segments_ = std::max<int64_t>(ceil_div(length_ - (by_columns_ ? 0 : fold.shortest_row - 1), segment_), 1);
+    segments_ = std::max<int64_t>(
+        ceil_div(length_ - (by_columns_ ? 0 : fold.shortest_row - 1), segment_), 1);
   }
 
   void run() {
     // Halves stay wide enough to be grouped as the whole would be.
     if (segments_ > 1 && results_ > std::max(partials_limit / segments_, 2 * tile_length)) {
       const int axis = first_long_axis(plan_.kept);
-      return visit_both_parts(plan_.kept, axis, plan_.kept.shape[axis] / 2, [&](const loop_nest& half) {
-        const reduction_nest part{half, plan_.reduced, plan_.reduced_is_fastest, plan_.first_index};
-        reduction_pass(work_, fold_, part).run();
-      });
+      return visit_both_parts(
+          plan_.kept, axis, plan_.kept.shape[axis] / 2, [&](const loop_nest& half) {
+            const reduction_nest part{half, plan_.reduced, plan_.reduced_is_fastest,
+                                      plan_.first_index};
+            reduction_pass(work_, fold_, part).run();
+          });
     }
     const scratch partials(segments_ > 1 ? segments_ * results_ * fold_.total_size : 0);
     partials_ = partials.data();
@@ -94,7 +97,8 @@ class reduction_pass {
     return work_.is_plain_copy() ? part.in_place(nest_.inputs()[0]) : nullptr;
   }
 
-  [[gnu::noinline]] void finish(worker& own, const std::byte* totals, int64_t first, int64_t count) const {
+  [[gnu::noinline]] void finish(worker& own, const std::byte* totals, int64_t first,
+                                int64_t count) const {
     const strided& output = plan_.kept.output();
     const stretch part(plan_.kept.shape, first, count);
     std::byte* const in_place = part.in_place(output);
@@ -105,7 +109,8 @@ class reduction_pass {
   }
 
   /// Finishes results, or keeps their totals for one segment.
-  void hand_on(worker& own, const std::byte* totals, int64_t segment, int64_t first, int64_t count) const {
+  void hand_on(worker& own, const std::byte* totals, int64_t segment, int64_t first,
+               int64_t count) const {
     if (segments_ == 1) return finish(own, totals, first, count);
     std::copy_n(totals, count * fold_.total_size,
                 partials_ + (((segment * results_) + first) * fold_.total_size));
@@ -127,7 +132,8 @@ class reduction_pass {
     parallel_ranges(results_, 1, [&](int64_t first, int64_t last) {
       worker own(work_, {});
       for (; first < last; first += tile_length) {
-        finish(own, partials_ + (first * fold_.total_size), first, std::min(tile_length, last - first));
+        finish(own, partials_ + (first * fold_.total_size), first,
+               std::min(tile_length, last - first));
       }
     });
   }
@@ -145,8 +151,14 @@ class reduction_pass {
       worker own(work_, nest_.inputs());
       for (int64_t row = first * most_rows; row < last * most_rows; row += most_rows) {
         const int64_t rows = std::min(most_rows, results_ - row);
-        value_block block{nullptr, rows, length_, length_,
-                          own.arena.get(own.totals, rows * fold_.total_size), true, plan_.first_index, rows};
+        value_block block{nullptr,
+                          rows,
+                          length_,
+                          length_,
+                          own.arena.get(own.totals, rows * fold_.total_size),
+                          true,
+                          plan_.first_index,
+                          rows};
         if (length_ > 0) block.values = own.read({nest_.shape, row * length_, rows * length_});
         if (turns) {
           std::swap(block.rows, block.columns);
@@ -154,8 +166,13 @@ class reduction_pass {
         }
         if (turns && rows > 1 && length_ > 1) {
           std::byte* const turned = own.arena.get(own.values, rows * length_ * size);
-          copy_rectangle({turned, {rows * size, size}, static_cast<const std::byte*>(block.values),
-                          {size, length_ * size}, length_, rows, size});
+          copy_rectangle({turned,
+                          {rows * size, size},
+                          static_cast<const std::byte*>(block.values),
+                          {size, length_ * size},
+                          length_,
+                          rows,
+                          size});
           block.values = turned;
         }
         (turns ? fold_.down : fold_.along)(fold_.reducer, &block);
@@ -178,9 +195,15 @@ class reduction_pass {
         if (settled_row.load(std::memory_order_relaxed) == row) end = at + fold_.shortest_row;
         const bool is_whole = in_memory({nest_.shape, (row * length_) + at, end - at}) != nullptr;
         while (at < end) {
-          const int64_t count = is_whole || end - at < tile_length + fold_.shortest_row ? end - at : tile_length;
-          const value_block block{own.read({nest_.shape, (row * length_) + at, count}), 1, count, 0, total,
-                                  at == segment * segment_, plan_.first_index + at};
+          const int64_t count =
+              is_whole || end - at < tile_length + fold_.shortest_row ? end - at : tile_length;
+          const value_block block{own.read({nest_.shape, (row * length_) + at, count}),
+                                  1,
+                                  count,
+                                  0,
+                                  total,
+                                  at == segment * segment_,
+                                  plan_.first_index + at};
           fold_.along(fold_.reducer, &block);
           at += count;
         }
@@ -205,7 +228,8 @@ class reduction_pass {
     const auto part = [&](int64_t row, int64_t count) {
       return stretch(nest_.shape, corner + (row * width_), count);
     };
-    value_block block{nullptr, 0, step, step, own.arena.get(own.totals, step * fold_.total_size), true, 0, columns};
+    value_block block{nullptr, 0, step,   step, own.arena.get(own.totals, step * fold_.total_size),
+                      true,    0, columns};
     for (int64_t row = begin; row < end; block.is_first = false) {
       block.first_index = plan_.first_index + row;
       block.rows = std::max<int64_t>((end - row) / rows_per_step_, 1);
@@ -218,8 +242,9 @@ class reduction_pass {
         std::byte* const values = own.arena.get(own.values, block.rows * step * size);
         const int64_t together = columns == width_ && columns < long_row ? tile_length / step : 1;
         for (int64_t k = 0; k < block.rows; k += together) {
-          own.read_into(values + (k * step * size),
-                        part(row + (k * rows_per_step_), std::min(together, block.rows - k) * block.columns));
+          own.read_into(
+              values + (k * step * size),
+              part(row + (k * rows_per_step_), std::min(together, block.rows - k) * block.columns));
         }
         block.values = values;
         block.step = step;

@@ -61,7 +61,8 @@ class scan_pass {
     const auto scan_strips = [&](int64_t first, int64_t last) {
       tile_reader reader(work_, plan_.nest.inputs());
       tile_arena::block buffer;
-      std::byte* const running = reader.arena.get(buffer, std::min(tile_length, plan_.width) * size);
+      std::byte* const running =
+          reader.arena.get(buffer, std::min(tile_length, plan_.width) * size);
       for (int64_t task = first; task < last; ++task) {
         const int64_t left = task % strips_ * tile_length;
         const int64_t columns = std::min(tile_length, plan_.width - left);

@@ -15,7 +15,7 @@
 #else
 #define DEVARRAY_FLATTENED gnu::flatten, gnu::noclone, gnu::optimize("fp-contract=off")
 #define DEVARRAY_INNER_LOOP                                                  \
-  gnu::flatten, gnu::noinline, gnu::noclone,                                               \
+  gnu::flatten, gnu::noinline, gnu::noclone,                                 \
       gnu::optimize("fp-contract=off", "tree-vectorize", "no-trapping-math", \
                     "vect-cost-model=dynamic", "no-tree-loop-distribute-patterns")
 #define DEVARRAY_INDEPENDENT_ITERATIONS _Pragma("GCC ivdep")

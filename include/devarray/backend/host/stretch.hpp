@@ -80,18 +80,29 @@ class stretch {
         count_rows(reinterpret_cast<int64_t*>(tile), from.offset + offset + further,
                    pitch_of(from, 1), rows, columns);
       } else {
-        copy_rectangle({tile, {columns * size, size}, from.address(offset + further),
-                        pitch_of(from, size), rows, columns, size});
+        copy_rectangle({tile,
+                        {columns * size, size},
+                        from.address(offset + further),
+                        pitch_of(from, size),
+                        rows,
+                        columns,
+                        size});
       }
       tile += rows * columns * size;
     });
   }
 
-  [[gnu::noinline]] void scatter(const std::byte* tile, const strided& to, int64_t further = 0) const {
+  [[gnu::noinline]] void scatter(const std::byte* tile, const strided& to,
+                                 int64_t further = 0) const {
     const int64_t size = to.itemsize;
     for_each_rectangle(to, [&](int64_t offset, int64_t rows, int64_t columns) {
-      copy_rectangle({to.address(offset + further), pitch_of(to, size), tile, {columns * size, size},
-                      rows, columns, size});
+      copy_rectangle({to.address(offset + further),
+                      pitch_of(to, size),
+                      tile,
+                      {columns * size, size},
+                      rows,
+                      columns,
+                      size});
       tile += rows * columns * size;
     });
   }
@@ -104,7 +115,8 @@ class stretch {
   }
 
   /// Calls `visit(offset, rows, columns)` on the rectangles that make up the stretch.
-  [[gnu::noinline]] void for_each_rectangle(const strided& operand, function_ref<void(int64_t, int64_t, int64_t)> visit) const {
+  [[gnu::noinline]] void for_each_rectangle(
+      const strided& operand, function_ref<void(int64_t, int64_t, int64_t)> visit) const {
     if (is_within_row()) return visit(offset_in(operand), 1, count_);
     const int last = shape_.rank() - 1;
     dims index = index_;

@@ -105,7 +105,9 @@ template <class To, class From>
           (std::same_as<To, float16> && std::same_as<From, float>)
 struct tile_routine<convert_op<To>, From> {
   static void run(const convert_op<To>& op, int count, To* out, const From* in) {
-    const int done = x86::has_avx512() ? x86::avx512_halves::run(count, out, in) : x86::has_avx2() ? x86::avx2_halves::run(count, out, in) : 0;
+    const int done = x86::has_avx512() ? x86::avx512_halves::run(count, out, in)
+                     : x86::has_avx2() ? x86::avx2_halves::run(count, out, in)
+                                       : 0;
     std::transform(in + done, in + count, out + done, op);
   }
 };

@@ -20,36 +20,37 @@ struct lane_routine {
   T (*on_value)(T, T);
 };
 
-// The vector forms' names are those of the x86-64 vector ABI: b is SSE, c AVX, d AVX2 and e AVX-512.
-// A body that g++ could see would make it write those forms itself, so the scalar one is defined
-// under a second name.
-// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and names.
-#define DEVARRAY_LANE_FORM(T, name, bytes, isa, uses_vector)                                       \
-  extern "C" [[gnu::target(isa), gnu::visibility("hidden"), gnu::externally_visible]] inline       \
-      vector<T, bytes> name(const lane_routine<T>* routine, vector<T, bytes> a, vector<T, bytes> b) { \
-    uses_vector;                                                                                   \
-    for (std::size_t k = 0; k < (bytes) / sizeof(T); ++k) a[k] = routine->on_value(a[k], b[k]);    \
-    return a;                                                                                      \
+// The vector forms' names are those of the x86-64 vector ABI: b is SSE, c AVX, d AVX2 and e
+// AVX-512. A body that g++ could see would make it write those forms itself, so the scalar one is
+// defined under a second name. NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and
+// names.
+#define DEVARRAY_LANE_FORM(T, name, bytes, isa, uses_vector)                                    \
+  extern "C" [[gnu::target(isa), gnu::visibility("hidden"),                                     \
+               gnu::externally_visible]] inline vector<T, bytes>                                \
+  name(const lane_routine<T>* routine, vector<T, bytes> a, vector<T, bytes> b) {                \
+    uses_vector;                                                                                \
+    for (std::size_t k = 0; k < (bytes) / sizeof(T); ++k) a[k] = routine->on_value(a[k], b[k]); \
+    return a;                                                                                   \
   }
-#define DEVARRAY_LANES(T, n16, n32, n64)                                                                 \
-  _Pragma("omp declare simd uniform(routine) notinbranch")                                         \
-  [[gnu::const, gnu::visibility("hidden")]] T in_lane(const lane_routine<T>* routine, T x, T y)    \
-      noexcept asm("devarray_" #T);                                                                \
-  extern "C" [[gnu::visibility("hidden"), gnu::externally_visible]] inline T devarray_##T(         \
-      const lane_routine<T>* routine, T x, T y) {                                                  \
-    return routine->on_value(x, y);                                                                \
-  }                                                                                                \
-  DEVARRAY_LANE_FORM(T, _ZGVbN##n16##uvv_devarray_##T, 16, "sse2", )                                 \
-  DEVARRAY_LANE_FORM(T, _ZGVcN##n32##uvv_devarray_##T, 32, "avx", )                                  \
-  DEVARRAY_LANE_FORM(T, _ZGVdN##n32##uvv_devarray_##T, 32, "avx2",                                   \
-                     return routine->on_vector(a, b))                              \
-  DEVARRAY_LANE_FORM(T, _ZGVeN##n64##uvv_devarray_##T, 64, "avx512f",                                \
-                     return in_halves(routine, a, b))                                              \
-  template <std::same_as<T> Used>                                                                  \
-  struct lane_forms<Used> {                                                                        \
-    [[gnu::used]] static constexpr form_addresses all{                                             \
-        devarray_##T, _ZGVbN##n16##uvv_devarray_##T, _ZGVcN##n32##uvv_devarray_##T,                    \
-        _ZGVdN##n32##uvv_devarray_##T, _ZGVeN##n64##uvv_devarray_##T};                                 \
+#define DEVARRAY_LANES(T, n16, n32, n64)                                                   \
+  _Pragma("omp declare simd uniform(routine) notinbranch")                                 \
+      [[gnu::const, gnu::visibility("hidden")]] T                                          \
+      in_lane(const lane_routine<T>* routine, T x, T y) noexcept asm("devarray_" #T);      \
+  extern "C" [[gnu::visibility("hidden"), gnu::externally_visible]] inline T devarray_##T( \
+      const lane_routine<T>* routine, T x, T y) {                                          \
+    return routine->on_value(x, y);                                                        \
+  }                                                                                        \
+  DEVARRAY_LANE_FORM(T, _ZGVbN##n16##uvv_devarray_##T, 16, "sse2", )                       \
+  DEVARRAY_LANE_FORM(T, _ZGVcN##n32##uvv_devarray_##T, 32, "avx", )                        \
+  DEVARRAY_LANE_FORM(T, _ZGVdN##n32##uvv_devarray_##T, 32, "avx2",                         \
+                     return routine->on_vector(a, b))                                      \
+  DEVARRAY_LANE_FORM(T, _ZGVeN##n64##uvv_devarray_##T, 64, "avx512f",                      \
+                     return in_halves(routine, a, b))                                      \
+  template <std::same_as<T> Used>                                                          \
+  struct lane_forms<Used> {                                                                \
+    [[gnu::used]] static constexpr form_addresses all{                                     \
+        devarray_##T, _ZGVbN##n16##uvv_devarray_##T, _ZGVcN##n32##uvv_devarray_##T,        \
+        _ZGVdN##n32##uvv_devarray_##T, _ZGVeN##n64##uvv_devarray_##T};                     \
   }
 // NOLINTEND(bugprone-macro-parentheses)
 
@@ -72,7 +73,8 @@ struct form_addresses {
   E* e_;
 };
 
-/// Naming `all` makes a file emit the forms, which g++ refers to only after it has chosen what to emit.
+/// Naming `all` makes a file emit the forms, which g++ refers to only after it has chosen what to
+/// emit.
 template <class T>
 struct lane_forms;
 
@@ -83,8 +85,8 @@ DEVARRAY_LANES(double, 2, 4, 8);
 #undef DEVARRAY_LANE_FORM
 
 template <class Op>
-concept has_lanes = in_libmvec<Op> || one_of<Op, ops::fmod, ops::remainder, ops::floor_divide,
-                                             ops::pow_by_scalar>;
+concept has_lanes =
+    in_libmvec<Op> || one_of<Op, ops::fmod, ops::remainder, ops::floor_divide, ops::pow_by_scalar>;
 
 template <class Op, class T, bool IsBinary>
 struct lanes_of {
@@ -111,8 +113,10 @@ struct lanes_of {
 
   static T on_value(T a, T b) {
     if (has_avx2()) return through_vector(a, b);
-    if constexpr (IsBinary) return Op{}(a, b);
-    else return Op{}(a);
+    if constexpr (IsBinary)
+      return Op{}(a, b);
+    else
+      return Op{}(a);
   }
 
   static constexpr lane_routine<T> routine{on_vector, on_value};

@@ -94,7 +94,8 @@ struct cube_root {
     const V root = libmvec<ops::cbrt>::of(x);
     const V square = root * root;
     const V lost = multiply_add(root, root, -square);
-    const V better = root - (multiply_add(lost, root, multiply_add(square, root, -x)) / (3 * square));
+    const V better =
+        root - (multiply_add(lost, root, multiply_add(square, root, -x)) / (3 * square));
     return better != better ? root : better;  // NOLINT(misc-redundant-expression): 0, ∞ or NaN.
   }
 };
@@ -112,7 +113,8 @@ struct tile_routine<Op, T, More...> {
     } else {
       x86::call_libmvec<Op>(count, out, first, more...);
     }
-    // libmvec misses some powers of ten by a bit, which floor(log10(x)) would turn into a whole one.
+    // libmvec misses some powers of ten by a bit, which floor(log10(x)) would turn into a whole
+    // one.
     if constexpr (std::same_as<Op, ops::log10> && std::same_as<T, double>) {
       const auto is_plain = [](T x) {
         constexpr T rounder = 0x1.8p52;  // Adding it drops the fraction.
@@ -130,9 +132,13 @@ struct tile_routine<Op, T, More...> {
 /// double precision are twice as fast, and good to 2^-32.
 template <>
 struct tile_routine<ops::pow, float, float> {
-  static void run(const ops::pow& /*op*/, int count, float* out, const float* base, const float* exponent) {
-    run_widest<each_value_loop>([](float x, float y) { return two_to(y * log2_of(x)); }, count, out, base, exponent);
-    const auto is_plain = [](float x, float y) { return (x >= 0x1p-126F) & is_finite(x) & is_finite(y); };
+  static void run(const ops::pow& /*op*/, int count, float* out, const float* base,
+                  const float* exponent) {
+    run_widest<each_value_loop>([](float x, float y) { return two_to(y * log2_of(x)); }, count, out,
+                                base, exponent);
+    const auto is_plain = [](float x, float y) {
+      return (x >= 0x1p-126F) & is_finite(x) & is_finite(y);
+    };
     if (holds_for_tile(is_plain, count, base, exponent)) return;
     float general[math_tile];
     x86::call_libmvec<ops::pow>(count, general, base, exponent);
@@ -142,13 +148,16 @@ struct tile_routine<ops::pow, float, float> {
  private:
   template <class... Rest>
   static double series(double x, double first, Rest... rest) {
-    if constexpr (sizeof...(Rest) == 0) return first;
-    else return rounded_add(first, x * series(x, rest...));
+    if constexpr (sizeof...(Rest) == 0)
+      return first;
+    else
+      return rounded_add(first, x * series(x, rest...));
   }
 
   /// With x = m × 2^whole and m near 1, ln m = 2 atanh((m − 1) / (m + 1)).
   static double log2_of(float x) {
-    const auto whole = static_cast<int>(to_bits(x) - to_bits(std::numbers::sqrt2_v<float> / 2)) >> 23;
+    const auto whole =
+        static_cast<int>(to_bits(x) - to_bits(std::numbers::sqrt2_v<float> / 2)) >> 23;
     const double m = from_bits<float>(to_bits(x) - (static_cast<std::uint32_t>(whole) << 23U));
     const double s = (m - 1) / (m + 1);
     const double atanh = s * series(s * s, 1, 1. / 3, 1. / 5, 1. / 7, 1. / 9, 1. / 11, 1. / 13);
@@ -160,7 +169,8 @@ struct tile_routine<ops::pow, float, float> {
     const double bounded = power < -200 ? -200 : (power > 200 ? 200 : power);
     const double shifted = bounded + rounder;
     const double rest = (bounded - (shifted - rounder)) * std::numbers::ln2;
-    const double near_one = series(rest, 1, 1, 1. / 2, 1. / 6, 1. / 24, 1. / 120, 1. / 720, 1. / 5040, 1. / 40320);
+    const double near_one =
+        series(rest, 1, 1, 1. / 2, 1. / 6, 1. / 24, 1. / 120, 1. / 720, 1. / 5040, 1. / 40320);
     return static_cast<float>(from_bits<double>(to_bits(near_one) + (to_bits(shifted) << 52U)));
   }
 };

@@ -97,25 +97,25 @@ DEVARRAY_AVX2 V rounded_down(V x) {
 
 /// `run` converts whole vectors between `float` and half precision, and says how many values that
 /// was. Every processor with AVX2 has these instructions, but compilers disagree on their names.
-#define DEVARRAY_HALVES_LOOP(name, target, lanes)                                              \
-  struct name {                                                                                \
-    template <class To, class From>                                                            \
-    target static int run(int count, To* out, const From* in) {                                \
-      using source = typename vector_types<int, (lanes) * sizeof(From)>::unaligned;            \
-      using result = vector_types<int, (lanes) * sizeof(To)>;                                  \
-      const int whole = count / (lanes) * (lanes);                                             \
-      _Pragma("GCC unroll 4") for (int i = 0; i < whole; i += (lanes)) {                       \
-        const auto given = reinterpret_cast<const source*>(in + i)->value;                     \
-        typename result::type converted;                                                       \
-        if constexpr (sizeof(From) == 2) {                                                     \
-          asm("vcvtph2ps {%1, %0|%0, %1}" : "=x"(converted) : "x"(given));                     \
-        } else {                                                                               \
-          asm("vcvtps2ph {$0, %1, %0|%0, %1, 0}" : "=x"(converted) : "x"(given));              \
-        }                                                                                      \
-        reinterpret_cast<typename result::unaligned*>(out + i)->value = converted;             \
-      }                                                                                        \
-      return whole;                                                                            \
-    }                                                                                          \
+#define DEVARRAY_HALVES_LOOP(name, target, lanes)                                   \
+  struct name {                                                                     \
+    template <class To, class From>                                                 \
+    target static int run(int count, To* out, const From* in) {                     \
+      using source = typename vector_types<int, (lanes) * sizeof(From)>::unaligned; \
+      using result = vector_types<int, (lanes) * sizeof(To)>;                       \
+      const int whole = count / (lanes) * (lanes);                                  \
+      _Pragma("GCC unroll 4") for (int i = 0; i < whole; i += (lanes)) {            \
+        const auto given = reinterpret_cast<const source*>(in + i)->value;          \
+        typename result::type converted;                                            \
+        if constexpr (sizeof(From) == 2) {                                          \
+          asm("vcvtph2ps {%1, %0|%0, %1}" : "=x"(converted) : "x"(given));          \
+        } else {                                                                    \
+          asm("vcvtps2ph {$0, %1, %0|%0, %1, 0}" : "=x"(converted) : "x"(given));   \
+        }                                                                           \
+        reinterpret_cast<typename result::unaligned*>(out + i)->value = converted;  \
+      }                                                                             \
+      return whole;                                                                 \
+    }                                                                               \
   }
 
 DEVARRAY_HALVES_LOOP(avx2_halves, DEVARRAY_AVX2, 8);

@@ -23,8 +23,7 @@ namespace devarray::detail::backend {
 
 template <class Point>
 Point grid_position() {
-  return {this_block.x, this_block.origin_y + threadIdx.y,
-          this_block.origin_z + threadIdx.z};
+  return {this_block.x, this_block.origin_y + threadIdx.y, this_block.origin_z + threadIdx.z};
 }
 
 template <class Point>
