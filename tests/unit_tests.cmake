@@ -26,7 +26,7 @@ endfunction()
 # add_catch_program(BACKEND PROGRAM SOURCE...) builds PROGRAM_BACKEND.
 function(add_catch_program backend program source)
   if(ARGN)
-    join_sources(source ${program} ${source} ${ARGN})
+    join_sources(source ${program}_${backend} ${source} ${ARGN})
   endif()
   add_test_program(${program}_${backend} ${backend} "${source}")
   target_link_libraries(${program}_${backend} PRIVATE test_main)

@@ -238,10 +238,11 @@ struct count_parts_loop {
 /// Stores each value from `first` up to `last`, or its index, at the next place of its part.
 template <class Result>
 struct fill_parts_loop {
+  static constexpr int64_t batch = 256;
+
   template <class Key>
   static void run(const Key* values, int64_t first, int64_t last, to_key_op<Key> code, Key pivot,
                   Result* to, part_sizes next) {
-    constexpr int64_t batch = 256;
     auto [low, same, high] = next;
     for (; first < last; first += batch) {
       const int64_t count = std::min(batch, last - first);
