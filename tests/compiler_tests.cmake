@@ -40,7 +40,7 @@ foreach(source IN LISTS sources)
     string(REPLACE -cpp "" backend ${mode})
     if(backend IN_LIST backends)
       devarray_add_test(${backend} compile_fail/${name} compile_fail
-        bash "${CMAKE_CURRENT_SOURCE_DIR}/support/expect_error.sh" "${source}" ${compile_${mode}} -c)
+        bash "${CMAKE_CURRENT_SOURCE_DIR}/support/expect_error.sh" "${source}" ${compile_${mode}} -DDEVARRAY_PRECOMPILED -c)
     endif()
   endforeach()
 endforeach()
@@ -87,6 +87,8 @@ find_package(Python3 QUIET)
 if(Python3_FOUND)
   list(GET backends 0 backend)
   devarray_add_test(${backend} structure header "${Python3_EXECUTABLE}" -B "${CMAKE_CURRENT_SOURCE_DIR}/structure.py")
+  devarray_add_test(${backend} docs/function_index docs "${Python3_EXECUTABLE}" -B
+    "${PROJECT_SOURCE_DIR}/tools/function_index.py" --check)
 endif()
 foreach(backend IN LISTS backends)
   if(NOT Python3_FOUND OR NOT MPI_FOUND OR formats_missing)
@@ -94,6 +96,6 @@ foreach(backend IN LISTS backends)
     continue()
   endif()
   devarray_add_test(${backend} docs/snippets docs "${Python3_EXECUTABLE}" -B
-    "${CMAKE_CURRENT_SOURCE_DIR}/docs/snippets.py" "${PROJECT_SOURCE_DIR}" ${compile_${backend}}
+    "${CMAKE_CURRENT_SOURCE_DIR}/docs/snippets.py" "${PROJECT_SOURCE_DIR}" ${compile_${backend}} -DDEVARRAY_PRECOMPILED
     $<IF:$<STREQUAL:${backend},cuda>,--cuda,-c>)
 endforeach()

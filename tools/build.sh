@@ -82,7 +82,8 @@ run_tests() {
 }
 
 reference() {
-  install_packages doxygen
+  install_packages doxygen python3
+  python3 tools/function_index.py
   mkdir -p "$builds"
   DEVARRAY_BUILD_DIR=$builds doxygen docs/Doxyfile
   say "the reference is $builds/reference/namespacedevarray.html"

@@ -51,6 +51,8 @@ tidy() {
     '-DDEVARRAY_TEST_DATA=""' -DOMPI_SKIP_MPICXX -isystem "$(pkg-config --variable=includedir ompi-c)")
   # clang-tidy skips system headers, so the library costs its time once rather than in each program.
   if [[ $source == "$scratch"/* ]]; then flags+=(-Iinclude); else flags+=(-isystem include); fi
+  # Programs need not parse the library's bodies either.
+  [[ $source == "$scratch"/* || $source == src/* ]] || flags+=(-DDEVARRAY_PRECOMPILED)
   if [[ $source == examples/python/* ]]; then
     flags+=(-isystem "$(echo "$environments"/nanobind/lib/*/site-packages/nanobind/include)"
       -isystem "$(python3 -c 'import sysconfig; print(sysconfig.get_path("include"))')")

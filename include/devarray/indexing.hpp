@@ -7,6 +7,5 @@
 #include <devarray/indexing/functions.hpp>
 #include <devarray/indexing/patterns.hpp>
 #include <devarray/indexing/subscripts.hpp>
-#include <devarray/reduce/options.hpp>
 #include <devarray/shape/joining.hpp>
 #include <devarray/sort/searching.hpp>

@@ -3,6 +3,5 @@
 
 #include <devarray/array.hpp>
 #include <devarray/matmul/functions.hpp>
-#include <devarray/reduce/options.hpp>
 #include <devarray/shape/dimensions.hpp>
 #include <devarray/shape/rearranging.hpp>

@@ -5,4 +5,3 @@
 #include <devarray/math.hpp>
 #include <devarray/reduce/functions.hpp>
 #include <devarray/reduce/nan_functions.hpp>
-#include <devarray/reduce/options.hpp>

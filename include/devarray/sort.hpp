@@ -2,7 +2,6 @@
 #pragma once
 
 #include <devarray/array.hpp>
-#include <devarray/reduce/options.hpp>
 #include <devarray/shape/joining.hpp>
 #include <devarray/sort/searching.hpp>
 #include <devarray/sort/sorting.hpp>

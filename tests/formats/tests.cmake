@@ -8,7 +8,7 @@ foreach(backend IN LISTS backends)
     continue()
   endif()
   set(sources formats/hdf5_test.cpp formats/imageio_test.cpp formats/wav_test.cpp)
-  add_unit_tests(${backend} formats -O0 ${sources})
+  add_unit_tests(${backend} formats -Og ${sources})
 endforeach()
 
 if(host IN_LIST backends AND DEVARRAY_PEERS_PYTHON AND NOT formats_missing)

@@ -2,11 +2,13 @@
 #pragma once
 
 #include <devarray/array/host_array.hpp>
+#include <devarray/array/methods.hpp>
 #include <devarray/array/print.hpp>
 #include <devarray/array/transfer.hpp>
 #include <devarray/array/write.hpp>
 #include <devarray/core/subscript.hpp>
 
+#include <algorithm>
 #include <array>
 #include <ostream>
 #include <span>
@@ -17,8 +19,18 @@ namespace devarray::detail {
 template <class U, class X>
 auto reinterpreted(X&& x);
 
+/// `x.copy_from_host(values)`, which array/from_host.hpp defines.
+template <class X, class Range>
+void upload_into(X&& target, const Range& values);
+
+/// Words that a compiler repeats when it names a deleted function.
+template <std::size_t Length>
+struct hint {
+  char words[Length];
+};
+
 template <class Derived, class T>
-class array_base : public array_tag {
+class array_base : public array_tag, public array_methods<Derived> {
  public:
   using value_type = T;
 
@@ -27,6 +39,15 @@ class array_base : public array_tag {
   /// The extent of one axis, counted from either end.
   int64_t shape(integer axis) const {
     return self().extents()[normalize_axis("shape", axis, ndim())];
+  }
+  /// The extents of an array that must have `Rank` axes: `auto [h, w] = a.shape<2>()`.
+  template <std::size_t Rank>
+  std::array<int64_t, Rank> shape() const {
+    const dims& all = self().extents();
+    if (all.size() != Rank) fail<shape_error>("shape<", Rank, ">: the shape is ", all);
+    std::array<int64_t, Rank> extents{};
+    std::copy(all.begin(), all.end(), extents.begin());
+    return extents;
   }
   /// The number of axes.
   int ndim() const { return self().extents().rank(); }
@@ -87,6 +108,20 @@ class array_base : public array_tag {
     }
   }
 
+  /// Overwrites the values, in C order, from a contiguous range of the same type and size.
+  template <class Range>
+  void copy_from_host(const Range& values) const& {
+    upload_into(self()(ellipsis), values);
+  }
+  template <class Range>
+  void copy_from_host(const Range& values) & {
+    upload_into(static_cast<Derived&>(*this)(ellipsis), values);
+  }
+  template <class Range>
+  void copy_from_host(const Range& values) && {
+    upload_into(static_cast<Derived&&>(*this), values);
+  }
+
   /// The value of an array with one element. Waits for the device.
   host_type_t<T> item() const {
     if (size() != 1) fail<shape_error>("item: an array of shape ", shape(), " is not one element");
@@ -96,7 +131,7 @@ class array_base : public array_tag {
     return __builtin_bit_cast(host_type_t<T>, bytes);
   }
 
-  template <class Number>
+  template <class Number, hint<14> Cure = hint<14>{"write .item()"}>
     requires std::is_arithmetic_v<Number>
   explicit operator Number() const = delete;  // The value is on the device: write .item().
 

@@ -221,19 +221,25 @@ device_array<detail::device_type_t<T>> ones(const dims& shape) {
   return full<T>(shape, 1);
 }
 
-/// These four take the shape of `like`, and its type unless one is named.
+/// An uninitialised array with the shape of `like`, and its type unless one is named.
 template <class T = void, detail::array_like X>
 auto empty_like(const X& like) {
   return empty<detail::chosen_t<T, detail::value_type_t<X>>>(like.shape());
 }
+
+/// `empty_like`, filled with zeros.
 template <class T = void, detail::array_like X>
 auto zeros_like(const X& like) {
   return zeros<detail::chosen_t<T, detail::value_type_t<X>>>(like.shape());
 }
+
+/// `empty_like`, filled with ones.
 template <class T = void, detail::array_like X>
 auto ones_like(const X& like) {
   return ones<detail::chosen_t<T, detail::value_type_t<X>>>(like.shape());
 }
+
+/// `empty_like`, filled with one value.
 template <class T = void, detail::array_like X, class Fill>
 auto full_like(const X& like, const Fill& value) {
   return full<detail::chosen_t<T, detail::value_type_t<X>>>(like.shape(), value);

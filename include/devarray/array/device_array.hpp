@@ -33,7 +33,7 @@ class device_array : public detail::array_base<device_array<T>, T> {
   device_array() noexcept : owned_(device_view<T>::nothing()) {}
   device_array(const device_array& other)
       : device_array(detail::access{}, detail::copy_extent(other.owned_)) {}
-  device_array(device_array&& other) noexcept : owned_(other.take()) {
+  device_array(device_array&& other) noexcept : owned_(other.release()) {
     detail::note_holder(owned_);
   }
   ~device_array() = default;
@@ -43,7 +43,7 @@ class device_array : public detail::array_base<device_array<T>, T> {
     requires(!std::same_as<std::remove_cvref_t<X>, device_array>)
   device_array(X&& value) {
     if constexpr (detail::selection_of<X, T>) {
-      owned_ = detail::access::release(std::forward<X>(value)).take();
+      owned_ = detail::access::release(std::forward<X>(value)).release();
     } else if constexpr (detail::require_safe_cast<T, X>()) {
       owned_ =
           detail::evaluate(detail::converted<T>(detail::to_whole_formula(std::forward<X>(value))));
@@ -66,7 +66,7 @@ class device_array : public detail::array_base<device_array<T>, T> {
     return *this;
   }
   device_array& operator=(device_array&& other) & noexcept {
-    detail::replace_buffer(owned_, other.take());
+    detail::replace_buffer(owned_, other.release());
     return *this;
   }
   template <class X>
@@ -96,6 +96,9 @@ class device_array : public detail::array_base<device_array<T>, T> {
   auto operator()(Index&&... index) const {
     return device_view<const T>::subscript_of(owned_, std::forward<Index>(index)...);
   }
+
+  using detail::array_methods<device_array>::reshape;
+  using detail::array_methods<device_array>::transpose;
 
   /// A view with the axes in reverse order, or in the given one.
   device_view<T> transpose() { return device_view<T>(*this).transpose(); }
@@ -136,7 +139,7 @@ class device_array : public detail::array_base<device_array<T>, T> {
     detail::note_holder(owned_);
   }
 
-  detail::region take() {
+  detail::region release() {
     detail::region taken(std::move(owned_.buffer), sizeof(T), owned_.elements);
     owned_.elements = detail::no_elements();
     return taken;

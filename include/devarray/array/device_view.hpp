@@ -105,6 +105,9 @@ class device_view : public detail::array_base<device_view<T>, std::remove_const_
     }
   }
 
+  using detail::array_methods<device_view>::reshape;
+  using detail::array_methods<device_view>::transpose;
+
   /// A view with the axes in reverse order, or in the given one.
   device_view transpose() const { return transpose(detail::reversed_axes(this->ndim())); }
   device_view transpose(const dims& axes) const {

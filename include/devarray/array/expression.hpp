@@ -15,10 +15,10 @@ class expression : public detail::array_base<expression<Formula>, typename Formu
  public:
   expression(const expression&) = default;
   expression(expression&& other) noexcept
-      : value_(other.take()), shared_(std::move(other.shared_)) {}
+      : value_(other.release()), shared_(std::move(other.shared_)) {}
   expression& operator=(const expression&) & = default;
   expression& operator=(expression&& other) & noexcept {
-    value_ = other.take();
+    value_ = other.release();
     shared_ = std::move(other.shared_);
     return *this;
   }
@@ -49,6 +49,9 @@ class expression : public detail::array_base<expression<Formula>, typename Formu
     }
   }
 
+  using detail::array_methods<expression>::reshape;
+  using detail::array_methods<expression>::transpose;
+
   /// The axes in reverse order, or in the given one. Stays lazy.
   auto transpose() const& { return for_slicing().transpose(); }
   expression transpose() && {
@@ -77,7 +80,7 @@ class expression : public detail::array_base<expression<Formula>, typename Formu
   }
   detail::lazy<Formula> to_lazy() && {
     require_operands();
-    return take();
+    return release();
   }
 
   auto for_slicing() const { return detail::to_expression(detail::to_slice(*this)); }
@@ -97,7 +100,7 @@ class expression : public detail::array_base<expression<Formula>, typename Formu
   }
 
   /// Leaves the shape (0,) behind, as moving an array does.
-  detail::lazy<Formula> take() {
+  detail::lazy<Formula> release() {
     return {value_.formula, std::move(value_.operands), std::exchange(value_.shape, {0})};
   }
 

@@ -26,6 +26,33 @@ constexpr bool require_host_range() {
   return host_range<Range>;
 }
 
+template <class X, class Range>
+void upload_into(X&& target, const Range& values) {
+  using T = value_type_t<X>;
+  constexpr bool is_writable = !std::is_const_v<element_t<X>>;
+  static_assert(is_writable, "this array is read-only: write to a .copy() of it");
+  static_assert(is_view<X>,
+                "copy_from_host needs a named array or a view: write a(m) = da::to_device(v)");
+  if constexpr (is_writable && is_view<X> && require_host_range<const Range>()) {
+    static_assert(same_element<uploaded_t<const Range>, T>,
+                  "copy_from_host needs the array's element type: write a(_) = da::to_device(v)");
+    const operation_scope named("copy_from_host");
+    if (const auto given = static_cast<int64_t>(std::size(values)); given != target.size()) {
+      fail<shape_error>("copy_from_host: ", given, " values do not fill shape ", target.shape());
+    }
+    forbid_waiting("copy_from_host");
+    // An element is a copy, which only `=` writes through.
+    if (target.ndim() > 0 && target.is_contiguous()) {
+      const region whole = access::region_of(target);
+      preserve_readers(whole);
+      return upload(whole, std::data(values));
+    }
+    region staged = allocate_region(target.shape(), sizeof(T));
+    upload(staged, std::data(values));
+    std::forward<X>(target) = adopt<T>(std::move(staged));
+  }
+}
+
 /// Numbers in nested braces, to any depth.
 template <class T>
 class nested_list {

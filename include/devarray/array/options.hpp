@@ -2,38 +2,12 @@
 #pragma once
 
 #include <devarray/array/views.hpp>
+#include <devarray/scalar/plain_arguments.hpp>
 
 #include <concepts>
-#include <optional>
 #include <string_view>
 
 namespace devarray::detail {
-
-/// The first member of an options struct, so that `{0, 2}` can only mean axes.
-struct named_only {
-  constexpr named_only() = default;
-  constexpr named_only(const named_only& /*other*/) = default;
-};
-
-/// One axis, or `_` for the flattened array (NumPy's `None`).
-struct optional_axis {
-  std::optional<int64_t> axis;
-
-  optional_axis(all_t /*tag*/) {}
-  template <std::integral I>
-  optional_axis(I given) : axis(integer(given).value) {}
-  optional_axis(integer given) : axis(given.value) {}
-};
-
-/// Any real number as a `double`, so that an integer variable does not narrow inside braces.
-struct any_real {
-  double value = 0;
-
-  constexpr any_real() = default;
-  template <real_scalar S>
-  constexpr any_real(S number) : value(static_cast<double>(number)) {}
-  constexpr operator double() const { return value; }
-};
 
 /// Any array, but a worse match than a plain `const X&`. An overload that takes it is chosen only
 /// when the braces name an option that the other lacks, so an option can change the result's type.

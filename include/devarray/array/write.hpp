@@ -38,7 +38,8 @@ template <class T, class X>
 constexpr bool require_writable() {
   constexpr bool is_host_data = host_range<X> && !is_writable_as<std::remove_const_t<T>, X>();
   static_assert(!std::is_const_v<T>, "this array is read-only: write to a .copy() of it");
-  static_assert(!is_host_data, "host data must be moved first: use da::to_device(x)");
+  static_assert(!is_host_data,
+                "host data must be moved first: use da::to_device(x), or a.copy_from_host(x)");
   static_assert(is_host_data || is_writable_as<std::remove_const_t<T>, X>(),
                 "this write would change the kind of number: convert with .astype<T>() first");
   return !std::is_const_v<T> && is_writable_as<std::remove_const_t<T>, X>();

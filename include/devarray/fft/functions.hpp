@@ -16,11 +16,19 @@ template <array_like X>
 auto fft(const X& x, const options& how = {}) {
   return detail::fourier_transform<detail::fft_kind::forward>("fft", x, how);
 }
+template <array_like X, detail::fft_length N>
+auto fft(const X& x, N n, integer axis = -1) {
+  return devarray::fft::fft(x, options{.n = detail::optional_length(n), .axis = axis});
+}
 
 /// The inverse of `fft`.
 template <array_like X>
 auto ifft(const X& x, const options& how = {}) {
   return detail::fourier_transform<detail::fft_kind::backward>("ifft", x, how);
+}
+template <array_like X, detail::fft_length N>
+auto ifft(const X& x, N n, integer axis = -1) {
+  return devarray::fft::ifft(x, options{.n = detail::optional_length(n), .axis = axis});
 }
 
 /// The transform of a real signal of length n: its n/2 + 1 non-negative frequencies.
@@ -28,11 +36,19 @@ template <array_like X>
 auto rfft(const X& x, const options& how = {}) {
   return detail::fourier_transform<detail::fft_kind::from_real>("rfft", x, how);
 }
+template <array_like X, detail::fft_length N>
+auto rfft(const X& x, N n, integer axis = -1) {
+  return devarray::fft::rfft(x, options{.n = detail::optional_length(n), .axis = axis});
+}
 
 /// The inverse of `rfft`. From m frequencies, `n` defaults to 2(m − 1).
 template <array_like X>
 auto irfft(const X& x, const options& how = {}) {
   return detail::fourier_transform<detail::fft_kind::to_real>("irfft", x, how);
+}
+template <array_like X, detail::fft_length N>
+auto irfft(const X& x, N n, integer axis = -1) {
+  return devarray::fft::irfft(x, options{.n = detail::optional_length(n), .axis = axis});
 }
 
 /// The real spectrum of a Hermitian signal, from its first half. `n` defaults as in `irfft`.
@@ -40,11 +56,19 @@ template <array_like X>
 auto hfft(const X& x, const options& how = {}) {
   return detail::hermitian_transform<detail::fft_kind::to_real>("hfft", x, how);
 }
+template <array_like X, detail::fft_length N>
+auto hfft(const X& x, N n, integer axis = -1) {
+  return devarray::fft::hfft(x, options{.n = detail::optional_length(n), .axis = axis});
+}
 
 /// The inverse of `hfft`.
 template <array_like X>
 auto ihfft(const X& x, const options& how = {}) {
   return detail::hermitian_transform<detail::fft_kind::from_real>("ihfft", x, how);
+}
+template <array_like X, detail::fft_length N>
+auto ihfft(const X& x, N n, integer axis = -1) {
+  return devarray::fft::ihfft(x, options{.n = detail::optional_length(n), .axis = axis});
 }
 
 /// The transform along two axes, by default the last two.
@@ -52,11 +76,19 @@ template <array_like X>
 auto fft2(const X& x, const nd_options& how = {}) {
   return detail::fourier_transform<detail::fft_kind::forward>("fft2", x, how, 2);
 }
+template <array_like X, std::convertible_to<dims> Shape = detail::braced_axes>
+auto fft2(const X& x, const Shape& s, const dims& axes = {}) {
+  return devarray::fft::fft2(x, nd_options{.s = s, .axes = axes});
+}
 
 /// The inverse of `fft2`.
 template <array_like X>
 auto ifft2(const X& x, const nd_options& how = {}) {
   return detail::fourier_transform<detail::fft_kind::backward>("ifft2", x, how, 2);
+}
+template <array_like X, std::convertible_to<dims> Shape = detail::braced_axes>
+auto ifft2(const X& x, const Shape& s, const dims& axes = {}) {
+  return devarray::fft::ifft2(x, nd_options{.s = s, .axes = axes});
 }
 
 /// The transform of a real signal along two axes, of which the second is halved.
@@ -64,11 +96,19 @@ template <array_like X>
 auto rfft2(const X& x, const nd_options& how = {}) {
   return detail::fourier_transform<detail::fft_kind::from_real>("rfft2", x, how, 2);
 }
+template <array_like X, std::convertible_to<dims> Shape = detail::braced_axes>
+auto rfft2(const X& x, const Shape& s, const dims& axes = {}) {
+  return devarray::fft::rfft2(x, nd_options{.s = s, .axes = axes});
+}
 
 /// The inverse of `rfft2`.
 template <array_like X>
 auto irfft2(const X& x, const nd_options& how = {}) {
   return detail::fourier_transform<detail::fft_kind::to_real>("irfft2", x, how, 2);
+}
+template <array_like X, std::convertible_to<dims> Shape = detail::braced_axes>
+auto irfft2(const X& x, const Shape& s, const dims& axes = {}) {
+  return devarray::fft::irfft2(x, nd_options{.s = s, .axes = axes});
 }
 
 /// The transform along any axes, by default all.
@@ -76,11 +116,19 @@ template <array_like X>
 auto fftn(const X& x, const nd_options& how = {}) {
   return detail::fourier_transform<detail::fft_kind::forward>("fftn", x, how);
 }
+template <array_like X, std::convertible_to<dims> Shape = detail::braced_axes>
+auto fftn(const X& x, const Shape& s, const dims& axes = {}) {
+  return devarray::fft::fftn(x, nd_options{.s = s, .axes = axes});
+}
 
 /// The inverse of `fftn`.
 template <array_like X>
 auto ifftn(const X& x, const nd_options& how = {}) {
   return detail::fourier_transform<detail::fft_kind::backward>("ifftn", x, how);
+}
+template <array_like X, std::convertible_to<dims> Shape = detail::braced_axes>
+auto ifftn(const X& x, const Shape& s, const dims& axes = {}) {
+  return devarray::fft::ifftn(x, nd_options{.s = s, .axes = axes});
 }
 
 /// The transform of a real signal along any axes, of which the last listed is halved.
@@ -88,11 +136,19 @@ template <array_like X>
 auto rfftn(const X& x, const nd_options& how = {}) {
   return detail::fourier_transform<detail::fft_kind::from_real>("rfftn", x, how);
 }
+template <array_like X, std::convertible_to<dims> Shape = detail::braced_axes>
+auto rfftn(const X& x, const Shape& s, const dims& axes = {}) {
+  return devarray::fft::rfftn(x, nd_options{.s = s, .axes = axes});
+}
 
 /// The inverse of `rfftn`.
 template <array_like X>
 auto irfftn(const X& x, const nd_options& how = {}) {
   return detail::fourier_transform<detail::fft_kind::to_real>("irfftn", x, how);
+}
+template <array_like X, std::convertible_to<dims> Shape = detail::braced_axes>
+auto irfftn(const X& x, const Shape& s, const dims& axes = {}) {
+  return devarray::fft::irfftn(x, nd_options{.s = s, .axes = axes});
 }
 
 /// The discrete cosine transform along one axis, as in `scipy.fft`.

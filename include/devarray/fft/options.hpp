@@ -2,9 +2,21 @@
 #pragma once
 
 #include <devarray/core/dims.hpp>
+#include <devarray/scalar/plain_arguments.hpp>
 
 #include <cstdint>
 #include <optional>
+
+namespace devarray::detail {
+
+/// A transform's length, or `_` for the input's (NumPy's `None`).
+template <class N>
+concept fft_length = std::integral<N> || one_of<N, integer, all_t>;
+
+inline std::optional<integer> optional_length(integer n) { return n; }
+inline std::optional<integer> optional_length(all_t /*tag*/) { return std::nullopt; }
+
+}  // namespace devarray::detail
 
 namespace devarray::fft {
 
@@ -20,6 +32,7 @@ struct options {
 
 /// The options of the transforms along several axes.
 struct nd_options {
+  detail::named_only tag{};
   dims s{};     ///< The signal's length along each of the axes; −1 keeps the input's.
   dims axes{};  ///< By default the last two for a 2-D form, else the last `s.size()`, else all.
   devarray::fft::norm norm = devarray::fft::norm::backward;

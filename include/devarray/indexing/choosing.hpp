@@ -17,6 +17,7 @@ auto select(const Conditions& condlist, const Choices& choicelist, const Default
 /// The choices are a tuple or a range, as in `select`, or lie along the first axis of one array.
 template <class Indices, class Choices>
 auto choose(const Indices& indices, const Choices& choices, index_options options = {}) {
+  const detail::operation_scope named("choose");
   return detail::chosen(indices, detail::stacked_choices(choices), options.mode);
 }
 

@@ -13,6 +13,7 @@ namespace devarray::inline DEVARRAY_ABI {
 template <array_like X, class Obj = detail::braced_indices>
 auto delete_(const X& x, const Obj& obj,  // NOLINT(readability-identifier-naming): a keyword.
              detail::optional_axis axis = _) {
+  const detail::operation_scope named("delete_");
   using namespace detail;
   if (axis.axis) normalize_axis("delete_", *axis.axis, x.ndim());
   const picked_axes axes = axes_named("delete_", x.shape(), axis);
@@ -25,6 +26,7 @@ auto delete_(const X& x, const Obj& obj,  // NOLINT(readability-identifier-namin
 /// A copy with `values`, a scalar or an array, before the parts that `obj` picks.
 template <array_like X, class Obj = detail::braced_indices, class Values>
 auto insert(const X& x, const Obj& obj, const Values& values, detail::optional_axis axis = _) {
+  const detail::operation_scope named("insert");
   using T = value_type_t<X>;
   if constexpr (detail::require_writable<T, Values>()) {
     return detail::inserter<T>(detail::readable(x), axis).at(obj, detail::as_view<T>(values));

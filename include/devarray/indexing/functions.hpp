@@ -16,6 +16,7 @@ namespace devarray::inline DEVARRAY_ABI {
 /// The C-order indices of the elements that are not zero. Waits for the device.
 template <array_like X>
 device_array<int64_t> flatnonzero(const X& x) {
+  const detail::operation_scope named("flatnonzero");
   return detail::adopt<int64_t>(detail::indices_of_nonzero(detail::to_lazy(x)));
 }
 
@@ -39,6 +40,7 @@ auto nonzero(const X& x) {
 /// The coordinates of the elements that are not zero, with a row for each. Waits for the device.
 template <array_like X>
 device_array<int64_t> argwhere(const X& x) {
+  const detail::operation_scope named("argwhere");
   if (x.ndim() == 0) return empty<int64_t>({flatnonzero(x).size(), 0});
   return stack(nonzero(x), 1);
 }
@@ -46,6 +48,7 @@ device_array<int64_t> argwhere(const X& x) {
 /// The coordinates of C-order indices, in the form that `nonzero` gives. Waits to check them.
 template <int Rank = detail::any_rank, class Indices>
 auto unravel_index(const Indices& indices, const dims& shape) {
+  const detail::operation_scope named("unravel_index");
   const detail::operand flat =
       detail::given_indices(indices, {.operation = "unravel_index",
                                       .extent = detail::checked_size(shape),
@@ -58,6 +61,7 @@ auto unravel_index(const Indices& indices, const dims& shape) {
 template <class Arrays>
 device_array<int64_t> ravel_multi_index(const Arrays& multi_index, const dims& shape,
                                         index_options options = {}) {
+  const detail::operation_scope named("ravel_multi_index");
   return detail::ravelled(multi_index, shape, options.mode);
 }
 
@@ -65,6 +69,7 @@ device_array<int64_t> ravel_multi_index(const Arrays& multi_index, const dims& s
 template <array_like X, class Indices>
 auto take(const X& x, const Indices& indices, detail::optional_axis axis,
           index_options options = {}) {
+  const detail::operation_scope named("take");
   return detail::gathered(x, detail::pick_along("take", x.shape(), indices, axis, options.mode));
 }
 template <array_like X, class Indices>
@@ -76,24 +81,28 @@ auto take(const X& x, const Indices& indices, index_options options = {}) {
 /// The indices may come from `argsort`. Waits to check them.
 template <array_like X, array_like Indices>
 auto take_along_axis(const X& x, const Indices& indices, detail::optional_axis axis = -1) {
+  const detail::operation_scope named("take_along_axis");
   return detail::gathered(x, detail::pick_in_lines("take_along_axis", x.shape(), indices, axis));
 }
 
 /// The parts along an axis, or the elements in C order, where a 1-d condition holds. Waits.
 template <array_like Condition, array_like X>
 auto compress(const Condition& condition, const X& x, detail::optional_axis axis = _) {
+  const detail::operation_scope named("compress");
   return detail::compressed(condition, x, axis);
 }
 
 /// The elements where a condition holds, both taken in C order. Waits for the device.
 template <array_like Condition, array_like X>
 auto extract(const Condition& condition, const X& x) {
+  const detail::operation_scope named("extract");
   return compress(detail::contiguous<bool>(condition).reshape({-1}), x);
 }
 
 /// Writes at C-order indices. The values, a scalar or an array, start again when they run out.
 template <array_like X, class Indices, class Values>
 void put(X&& x, const Indices& indices, const Values& values, index_options options = {}) {
+  const detail::operation_scope named("put");
   detail::write_in_place<Values>(std::forward<X>(x), [&](const auto& array) {
     detail::put_cyclically<value_type_t<X>>(array, indices, values, options.mode);
   });
@@ -102,6 +111,7 @@ void put(X&& x, const Indices& indices, const Values& values, index_options opti
 /// Writes where `take_along_axis` reads.
 template <array_like X, array_like Indices, class Values>
 void put_along_axis(X&& x, const Indices& indices, Values&& values, detail::optional_axis axis) {
+  const detail::operation_scope named("put_along_axis");
   detail::write_in_place<Values>(std::forward<X>(x), [&](const auto& array) {
     detail::pick_in_lines("put_along_axis", array.shape(), indices, axis)
         .template assign<value_type_t<X>>(array, std::forward<Values>(values));
@@ -113,32 +123,38 @@ void put_along_axis(X&& x, const Indices& indices, Values&& values, detail::opti
 /// differently.
 template <array_like X, class... Index, class Values>
 void add_at(X&& x, const std::tuple<Index...>& indices, Values&& values) {
+  const detail::operation_scope named("add_at");
   detail::combine_at<detail::ops::add>(std::forward<X>(x), indices, std::forward<Values>(values));
 }
 template <array_like X, array_like Indices, class Values>
 void add_at(X&& x, const Indices& indices, Values&& values) {
+  const detail::operation_scope named("add_at");
   add_at(std::forward<X>(x), std::tie(indices), std::forward<Values>(values));
 }
 
 /// NumPy's `maximum.at`: each picked element becomes the greatest of itself and all its values.
 template <array_like X, class... Index, class Values>
 void maximum_at(X&& x, const std::tuple<Index...>& indices, Values&& values) {
+  const detail::operation_scope named("maximum_at");
   detail::combine_at<detail::ops::maximum>(std::forward<X>(x), indices,
                                            std::forward<Values>(values));
 }
 template <array_like X, array_like Indices, class Values>
 void maximum_at(X&& x, const Indices& indices, Values&& values) {
+  const detail::operation_scope named("maximum_at");
   maximum_at(std::forward<X>(x), std::tie(indices), std::forward<Values>(values));
 }
 
 /// NumPy's `minimum.at`: each picked element becomes the least of itself and all its values.
 template <array_like X, class... Index, class Values>
 void minimum_at(X&& x, const std::tuple<Index...>& indices, Values&& values) {
+  const detail::operation_scope named("minimum_at");
   detail::combine_at<detail::ops::minimum>(std::forward<X>(x), indices,
                                            std::forward<Values>(values));
 }
 template <array_like X, array_like Indices, class Values>
 void minimum_at(X&& x, const Indices& indices, Values&& values) {
+  const detail::operation_scope named("minimum_at");
   minimum_at(std::forward<X>(x), std::tie(indices), std::forward<Values>(values));
 }
 

@@ -47,6 +47,7 @@ auto triu_indices_from(const X& x, integer k = 0) {
 /// The rows and columns that `mask_func(m, k)` leaves of an n × n matrix of ones. Waits.
 template <class Function>
 auto mask_indices(integer n, const Function& mask_func, integer k = 0) {
+  const detail::operation_scope named("mask_indices");
   return nonzero<2>(mask_func(ones<detail::index_t<Function>>({n, n}), k));
 }
 

@@ -117,7 +117,7 @@ class selection : public detail::array_base<selection<T, Picks>, T> {
   /// Shape (0,).
   selection() = default;
   selection(const selection& other) : values_(other.array()) {}
-  selection(selection&& other) noexcept { take(other); }
+  selection(selection&& other) noexcept { move_from(other); }
   ~selection() = default;
 
   /// On a named selection, rebinds it as it would an array.
@@ -126,7 +126,7 @@ class selection : public detail::array_base<selection<T, Picks>, T> {
     return *this;
   }
   selection& operator=(selection&& other) & noexcept {
-    if (this != &other) take(other);
+    if (this != &other) move_from(other);
     return *this;
   }
   template <class X>
@@ -162,6 +162,9 @@ class selection : public detail::array_base<selection<T, Picks>, T> {
   auto operator()(Index&&... index) const {
     return array()(std::forward<Index>(index)...);
   }
+  using detail::array_methods<selection>::reshape;
+  using detail::array_methods<selection>::transpose;
+
   device_view<T> transpose() { return array().transpose(); }
   device_view<const T> transpose() const { return array().transpose(); }
   device_view<T> transpose(const dims& axes) { return array().transpose(axes); }
@@ -206,7 +209,7 @@ class selection : public detail::array_base<selection<T, Picks>, T> {
 
   /// Whatever has been moved has had a name, and so writes only to itself. It may be kept for long,
   /// so it gathers now and lets go of its mask or indices.
-  void take(selection& other) noexcept {
+  void move_from(selection& other) noexcept {
     values_ = std::move(other.values_);
     pending_ = std::move(other.pending_);
     writes_through_ = other.writes_through_ = false;

@@ -3,6 +3,7 @@
 
 #include <devarray/array.hpp>
 #include <devarray/device/counters.hpp>
+#include <devarray/kernel/fused_span.hpp>
 #include <devarray/kernel/host_argument.hpp>
 #include <devarray/kernel/span.hpp>
 #include <devarray/scalar/dtype.hpp>
@@ -51,6 +52,7 @@ enum class argument_fault : std::uint8_t {
   never_written,
   bare_container,
   array_for_scalar,
+  other_expression,
   no_conversion
 };
 
@@ -66,7 +68,10 @@ constexpr argument_fault host_argument_fault(
 template <class Parameter, class Argument>
 constexpr argument_fault find_argument_fault() {
   using plain = std::remove_cvref_t<Argument>;
-  if constexpr (array_like<plain> || is_host_argument<plain>) {
+  if constexpr (is_fused_span<Parameter> && array_like<plain>) {
+    return bound_fused<Parameter>::template takes<plain> ? argument_fault::none
+                                                         : argument_fault::other_expression;
+  } else if constexpr (array_like<plain> || is_host_argument<plain>) {
     if constexpr (takes_array<Parameter>) {
       using element = typename array_parameter<Parameter>::element;
       if constexpr (is_host_argument<plain>) {
@@ -104,6 +109,8 @@ struct argument_check {
                 "copy it with da::to_device");
   static_assert(fault != argument_fault::array_for_scalar,
                 "an array needs a pointer or da::span parameter: for its one value, pass .item()");
+  static_assert(fault != argument_fault::other_expression,
+                "the parameter is for another expression: declare da::fused_span<decltype(e)>");
   static_assert(fault != argument_fault::no_conversion,
                 "an argument does not convert to the kernel's parameter: check their order");
   static constexpr bool passed = fault == argument_fault::none;
@@ -118,6 +125,13 @@ struct argument_place {
     return out << place.operation << ": argument " << place.number;
   }
 };
+
+template <class Place>
+void require_span_rank(const Place& place, const dims& shape, int rank) {
+  if (shape.rank() != rank) {
+    fail<launch_error>(place, " has shape ", shape, ", but its span has rank ", rank);
+  }
+}
 
 template <class Parameter>
 struct bound_value {
@@ -138,9 +152,8 @@ class bound_array {
         fail<launch_error>(place, ", of shape ", view_.shape(), " and strides ", view_.strides(),
                            ", is not contiguous: declare a da::span, or pass a .copy()");
       }
-    } else if (view_.shape().rank() != Parameter::ndim()) {
-      fail<launch_error>(place, " has shape ", view_.shape(), ", but its span has rank ",
-                         Parameter::ndim());
+    } else {
+      require_span_rank(place, view_.shape(), Parameter::ndim());
     }
   }
 
@@ -203,6 +216,9 @@ auto bind_argument(argument_place place, Argument&& argument) {
       }
     }
     return bound_value<Parameter>{static_cast<Parameter>(argument)};
+  } else if constexpr (is_fused_span<Parameter>) {
+    require_span_rank(place, argument.shape(), Parameter::ndim());
+    return bound_fused<Parameter>(to_lazy(std::forward<Argument>(argument)));
   } else if constexpr (std::is_const_v<typename array_parameter<Parameter>::element>) {
     return bound_array<Parameter, const value_type_t<plain>>(place, readable(argument));
   } else {
@@ -245,3 +261,22 @@ struct parameter_list {
 };
 
 }  // namespace devarray::detail
+
+namespace devarray::inline DEVARRAY_ABI {
+
+/// A span of an array or a view, for a struct of parameters. It is what `data()` is: unless the
+/// array is const it counts as a write, and it does not keep the memory alive.
+template <int Rank = 1, array_like X>
+auto as_span(X&& x) {
+  constexpr bool has_memory =
+      detail::stored<X> && (std::is_lvalue_reference_v<X> || detail::is_view<std::remove_cv_t<X>>);
+  static_assert(has_memory, "a span needs memory that outlives it: name a da::device_array first");
+  if constexpr (has_memory) {
+    detail::require_span_rank("as_span: the array", x.shape(), Rank);
+    auto* const first = x.data();
+    return span<std::remove_pointer_t<decltype(x.data())>, Rank>(first, x.shape().data(),
+                                                                 x.strides().data());
+  }
+}
+
+}  // namespace devarray::inline DEVARRAY_ABI

@@ -26,6 +26,7 @@ struct qr_options {
 /// so this waits for the device.
 template <array_like X>
 auto cholesky(const X& a, cholesky_options options = {}) {
+  const detail::operation_scope named("cholesky");
   return detail::cholesky_factors(detail::readable_as<detail::solver_t<X>>(a), options.upper);
 }
 
@@ -44,6 +45,7 @@ struct svd_options {
 /// The singular value decomposition of each matrix: `auto [u, s, vh] = svd(a)`.
 template <array_like X>
 auto svd(const X& a, svd_options options = {}) {
+  const detail::operation_scope named("svd");
   using detail::singular_vectors;
   return detail::singular_problem("svd", detail::readable_as<detail::solver_t<X>>(a),
                                   options.hermitian)
@@ -53,6 +55,7 @@ auto svd(const X& a, svd_options options = {}) {
 /// The singular values alone, in decreasing order.
 template <array_like X>
 auto svdvals(const X& a) {
+  const detail::operation_scope named("svdvals");
   return detail::singular_problem("svdvals", detail::readable_as<detail::solver_t<X>>(a))
       .solve(detail::singular_vectors::none)
       .s;
@@ -66,6 +69,7 @@ struct eigh_options {
 /// The real eigenvalues of each Hermitian matrix, in increasing order, and its eigenvectors.
 template <array_like X>
 auto eigh(const X& a, eigh_options options = {}) {
+  const detail::operation_scope named("eigh");
   return detail::hermitian_eigen("eigh", detail::readable_as<detail::solver_t<X>>(a), options.uplo,
                                  true);
 }
@@ -73,6 +77,7 @@ auto eigh(const X& a, eigh_options options = {}) {
 /// The eigenvalues of `eigh` alone.
 template <array_like X>
 auto eigvalsh(const X& a, eigh_options options = {}) {
+  const detail::operation_scope named("eigvalsh");
   return detail::hermitian_eigen("eigvalsh", detail::readable_as<detail::solver_t<X>>(a),
                                  options.uplo, false)
       .eigenvalues;
@@ -82,12 +87,14 @@ auto eigvalsh(const X& a, eigh_options options = {}) {
 /// Both are always complex.
 template <array_like X>
 auto eig(const X& a) {
+  const detail::operation_scope named("eig");
   return detail::general_eigen("eig", detail::readable_as<detail::solver_t<X>>(a), true);
 }
 
 /// The eigenvalues of `eig` alone.
 template <array_like X>
 auto eigvals(const X& a) {
+  const detail::operation_scope named("eigvals");
   return detail::general_eigen("eigvals", detail::readable_as<detail::solver_t<X>>(a), false)
       .eigenvalues;
 }

@@ -46,6 +46,7 @@ auto outer(const A& a, const B& b) {
 /// A negative power is one of the inverse, and needs floating matrices.
 template <array_like X>
 auto matrix_power(const X& a, integer n) {
+  const detail::operation_scope named("matrix_power");
   return detail::matrix_powers(a, n);
 }
 

@@ -17,6 +17,7 @@ namespace devarray::linalg {
 /// `linalg_error`, so this waits for the device.
 template <array_like A, array_like B>
 auto solve(const A& a, const B& b) {
+  const detail::operation_scope named("solve");
   using T = detail::solver_t<A, B>;
   return detail::solve_systems(detail::readable_as<T>(a), detail::readable_as<T>(b));
 }
@@ -24,6 +25,7 @@ auto solve(const A& a, const B& b) {
 /// The inverse of each matrix. A singular one throws `linalg_error`, so this waits for the device.
 template <array_like X>
 auto inv(const X& a) {
+  const detail::operation_scope named("inv");
   return detail::invert_matrices("inv", detail::readable_as<detail::solver_t<X>>(a));
 }
 
@@ -45,6 +47,7 @@ struct lstsq_options {
 /// The Moore–Penrose pseudo-inverse of each matrix, computed in double precision.
 template <array_like X>
 auto pinv(const X& a, const pinv_options& options = {}) {
+  const detail::operation_scope named("pinv");
   using T = detail::solver_t<X>;
   return detail::rounded_to<T>(detail::pseudo_inverses(
       detail::readable_as<detail::wide_t<T>>(a), options.rcond, options.rtol, options.hermitian));
@@ -55,6 +58,7 @@ auto pinv(const X& a, const pinv_options& options = {}) {
 /// stack of matrices.
 template <array_like A, array_like B>
 auto lstsq(const A& a, const B& b, lstsq_options options = {}) {
+  const detail::operation_scope named("lstsq");
   using namespace detail;
   using T = solver_t<A, B>;
   auto found = least_squares(readable_as<wide_t<T>>(a), readable_as<wide_t<T>>(b), options.rcond);

@@ -21,7 +21,7 @@ struct key_reader {
 
   DEVARRAY_FN Key operator()(Bits element) const {
     // No floating type has one byte, and the general code would cost more than a filter of bytes.
-    return static_cast<Key>(sizeof(Bits) == 1 ? element ^ code.flipped : code(element));
+    return static_cast<Key>(sizeof(Bits) == 1 ? element ^ code.if_clear : code(element));
   }
 };
 
@@ -33,7 +33,8 @@ struct key_writer {
 
   template <class Key>
   DEVARRAY_FN Bits operator()(Key key) const {
-    return static_cast<Bits>(sizeof(Bits) == 1 ? key ^ code.flipped : from_key_op<Bits>{code}(key));
+    return static_cast<Bits>(sizeof(Bits) == 1 ? key ^ code.if_clear
+                                               : from_key_op<Bits>{code}(key));
   }
 };
 
@@ -41,7 +42,8 @@ template <class T>
 key_reader<element_bits_t<T>> keys_of(bool descending) {
   require_real<T>();
   key_reader<element_bits_t<T>> reader{key_code<T>(descending, equal_values::stay_apart), 0};
-  if constexpr (std::same_as<T, bool>) reader.code.flipped &= 1;  // Keys stay valid bools.
+  // Keys stay valid bools.
+  if constexpr (std::same_as<T, bool>) reader.code.if_set = reader.code.if_clear &= 1;
   return reader;
 }
 

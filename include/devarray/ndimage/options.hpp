@@ -1,9 +1,9 @@
 // The options of ndimage's functions, with SciPy's names, order and defaults.
 #pragma once
 
+#include <devarray/array/reduce_options.hpp>
 #include <devarray/ndimage/arguments.hpp>
 #include <devarray/ndimage/boundary.hpp>
-#include <devarray/reduce/options.hpp>
 
 #include <optional>
 

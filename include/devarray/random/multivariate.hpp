@@ -149,6 +149,7 @@ struct pivot_column_op {
 template <class Cov>
 auto covariance_factor(const Cov& cov, int64_t side) {
   using real = dependent_t<double, Cov>;
+  const operation_scope named("multivariate_normal");
   const recording_pause if_constant(!array_like<Cov>);
   const device_view<const real> given = vector_parameter(cov);
   if (given.shape() != dims{side, side}) {

@@ -92,6 +92,7 @@ void require_parameters(std::string_view message, const Rule& rule, const First&
   int64_t index = 0;
   if constexpr ((array_like<First> || ... || array_like<Rest>)) {
     if (product(shape) == 0) return;
+    const operation_scope named(message.substr(0, message.find(':')));
     index =
         devarray::min(fuse(breach_index<Rule>{rule}, flat_indices(shape), first, rest...)).item();
     if (index >= product(shape)) return;

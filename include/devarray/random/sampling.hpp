@@ -124,6 +124,7 @@ template <class Index>
 device_array<Index> weighted_indices(random_sequence& sequence, Index population, const dims& shape,
                                      const probabilities& given, bool replace) {
   using word = std::make_unsigned_t<Index>;
+  const operation_scope named("choice");
   // NOLINTNEXTLINE(*-optional-access): only called with some.
   const device_view<const dependent_t<double, Index>> p = given.values.value();
   if (p.shape() != dims{population}) {

@@ -1,23 +1,15 @@
 // The arguments that reductions share, and the one way to the reduction primitive.
 #pragma once
 
+#include <devarray/array/options.hpp>
 #include <devarray/array/views.hpp>
 #include <devarray/backend/reduce.hpp>
-#include <devarray/reduce/options.hpp>
 
 #include <algorithm>
 #include <optional>
 #include <span>
 
 namespace devarray::detail {
-
-/// The axes argument of a function that also takes its options in that place. With a plain
-/// `axis_list` there, g++ 12 would read `{.ddof = 1}` as axis 1 too, and find the call ambiguous.
-template <class Axes>
-concept axes_argument = std::convertible_to<Axes, axis_list>;
-
-/// What such an argument is when it is given in braces.
-using braced_axes = std::initializer_list<integer>;
 
 /// A reduction's axes, checked against a shape, and what follows from them.
 struct reduction {

@@ -58,6 +58,7 @@ auto nanmax(const X& x, reduce_options options = {}) {
 /// It waits for the device, since a slice with none is a `value_error`.
 template <array_like X, detail::axes_argument Axes = detail::braced_axes>
 auto nanargmin(const X& x, const Axes& axes, reduce_options options = {}) {
+  const detail::operation_scope named("nanargmin");
   return detail::nan_extreme_index<detail::extreme::least>(
       {"nanargmin", x.shape(), axes, options.keepdims}, x);
 }
@@ -70,6 +71,7 @@ auto nanargmin(const X& x, reduce_options options = {}) {
 /// It waits for the device, since a slice with none is a `value_error`.
 template <array_like X, detail::axes_argument Axes = detail::braced_axes>
 auto nanargmax(const X& x, const Axes& axes, reduce_options options = {}) {
+  const detail::operation_scope named("nanargmax");
   return detail::nan_extreme_index<detail::extreme::greatest>(
       {"nanargmax", x.shape(), axes, options.keepdims}, x);
 }

@@ -43,6 +43,7 @@ unique_inverse_result<value_type_t<X>> unique_inverse(const X& x, Axis axis,
 /// As in NumPy, a row with a NaN equals no other, unless the options say so.
 template <array_like X, std::integral Axis>
 auto unique(const X& x, Axis axis, unique_options options) {
+  const detail::operation_scope named("unique");
   return unique_all(x, axis, options).values;
 }
 template <array_like X, std::integral Axis>

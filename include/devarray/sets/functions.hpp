@@ -53,6 +53,7 @@ struct unique_all_result {
 /// The distinct values, in order. All NaNs count as one.
 template <array_like X>
 auto unique(const X& x, unique_options options = {}) {
+  const detail::operation_scope named("unique");
   const auto sorted = devarray::sort(x, _);
   return detail::equal_runs(sorted, options.equal_nan).firsts(sorted);
 }
@@ -60,6 +61,7 @@ auto unique(const X& x, unique_options options = {}) {
 /// The distinct values, in order, with each NaN a value of its own. So it is in the variants below.
 template <array_like X>
 auto unique_values(const X& x) {
+  const detail::operation_scope named("unique_values");
   return devarray::unique(x, {.equal_nan = false});
 }
 
@@ -67,6 +69,7 @@ auto unique_values(const X& x) {
 template <array_like X>
 unique_counts_result<value_type_t<X>> unique_counts(const X& x,
                                                     unique_options options = {.equal_nan = false}) {
+  const detail::operation_scope named("unique_counts");
   const auto sorted = devarray::sort(x, _);
   const detail::equal_runs runs(sorted, options.equal_nan);
   return {runs.firsts(sorted), runs.lengths()};
@@ -76,6 +79,7 @@ unique_counts_result<value_type_t<X>> unique_counts(const X& x,
 template <array_like X>
 unique_all_result<value_type_t<X>> unique_all(const X& x,
                                               unique_options options = {.equal_nan = false}) {
+  const detail::operation_scope named("unique_all");
   const auto flat = detail::readable(x).reshape({-1});
   const auto order = argsort(flat);
   const auto sorted = detail::gathered(flat, detail::distinct_picks(order));
@@ -87,6 +91,7 @@ unique_all_result<value_type_t<X>> unique_all(const X& x,
 template <array_like X>
 unique_inverse_result<value_type_t<X>> unique_inverse(const X& x, unique_options options = {
                                                                       .equal_nan = false}) {
+  const detail::operation_scope named("unique_inverse");
   auto all = unique_all(x, options);
   return {std::move(all.values), std::move(all.inverse_indices)};
 }
@@ -107,6 +112,7 @@ device_array<bool> isin(const Elements& elements, const Members& members,
 /// The distinct values that are in both arrays. Integers stay integers.
 template <array_like A, array_like B>
 auto intersect1d(const A& a, const B& b) {
+  const detail::operation_scope named("intersect1d");
   const auto candidates = devarray::unique(a);
   using T = detail::shared_values_t<value_type_t<A>, value_type_t<B>>;
   return detail::cast_to<T>(candidates(isin(candidates, b))).eval();
@@ -116,6 +122,7 @@ auto intersect1d(const A& a, const B& b) {
 /// Where the common type is floating, an integer that it would round is a `value_error`.
 template <array_like A, array_like B>
 auto union1d(const A& a, const B& b) {
+  const detail::operation_scope named("union1d");
   using T = detail::promote_t<value_type_t<A>, value_type_t<B>>;
   if (!detail::all_convert_exactly<T>("union1d", a) ||
       !detail::all_convert_exactly<T>("union1d", b)) {
@@ -129,6 +136,7 @@ auto union1d(const A& a, const B& b) {
 /// The distinct values of `a` that are not in `b`.
 template <array_like A, array_like B>
 auto setdiff1d(const A& a, const B& b) {
+  const detail::operation_scope named("setdiff1d");
   const auto candidates = devarray::unique(a);
   return candidates(isin(candidates, b, {.invert = true})).eval();
 }

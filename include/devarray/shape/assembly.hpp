@@ -1,38 +1,13 @@
-// Filling a new array piece by piece: by joining, padding and rolling.
+// Filling a new array piece by piece: by padding and rolling.
 #pragma once
 
 #include <devarray/array/views.hpp>
-#include <devarray/math/sequences.hpp>
 #include <devarray/scalar/ops/arithmetic.hpp>
 #include <devarray/scalar/option_value.hpp>
 #include <devarray/shape/pad_plan.hpp>
 #include <devarray/shape/piece_plans.hpp>
 
-#include <string_view>
-#include <vector>
-
 namespace devarray::detail {
-
-template <class Arrays>
-auto join_arrays(std::string_view operation, const Arrays& arrays, join_kind kind, int64_t axis) {
-  if constexpr (range_of_arrays<Arrays> || is_tuple_of_arrays<Arrays>) {
-    using T = typename common_element<Arrays>::type;
-    std::vector<dims> shapes;
-    for_each_array(arrays, [&](const auto& each) { shapes.push_back(each.shape()); });
-    const join_plan plan = plan_join(operation, shapes, kind, axis);
-    const region whole = allocate_region(plan.shape, sizeof(T));
-    auto window = plan.windows.begin();
-    for_each_array(arrays, [&](const auto& each) {
-      store(whole.with(*window++), converted<T>(to_lazy(each)));
-    });
-    return adopt<T>(whole);
-  } else {
-    static_assert(never<Arrays>,
-                  "joining takes a tuple or a range of device arrays: write std::tie(a, b) or "
-                  "std::forward_as_tuple(a, b + 1)");
-    return device_array<double>();
-  }
-}
 
 /// The constant that pads an array of `T`: a `T`, or a number that `T` holds.
 template <class T>

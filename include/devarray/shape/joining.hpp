@@ -3,6 +3,7 @@
 
 #include <devarray/array/creation.hpp>
 #include <devarray/shape/assembly.hpp>
+#include <devarray/shape/joined_pieces.hpp>
 #include <devarray/shape/layouts.hpp>
 #include <devarray/shape/piece_plans.hpp>
 #include <devarray/shape/views.hpp>
@@ -11,53 +12,88 @@
 
 namespace devarray::inline DEVARRAY_ABI {
 
-/// Joins a tuple or a range of arrays along an axis: `concatenate(std::forward_as_tuple(a, b), 1)`.
-template <class Arrays>
+/// Joins arrays along an axis: `concatenate({a, b}, 1)`, or any tuple or range of arrays.
+template <class Arrays = detail::mixed_list>
 auto concatenate(const Arrays& arrays, integer axis = 0) {
   return detail::join_arrays("concatenate", arrays, detail::join_kind::as_given, axis.value);
 }
 
 /// With `_` for the axis, NumPy's `None`, the arrays are flattened first.
-template <class Arrays>
+template <class Arrays = detail::mixed_list>
 auto concatenate(const Arrays& arrays, all_t /*axis*/) {
   return detail::join_arrays("concatenate", arrays, detail::join_kind::flattened, 0);
 }
 
 /// The array API standard's name for `concatenate`.
-template <class Arrays, class Axis = int>
+template <class Arrays = detail::mixed_list, class Axis = int>
 auto concat(const Arrays& arrays, Axis axis = 0) {
   return concatenate(arrays, axis);
 }
 
 /// Joins arrays of one shape along a new axis.
-template <class Arrays>
+template <class Arrays = detail::mixed_list>
 auto stack(const Arrays& arrays, integer axis = 0) {
   return detail::join_arrays("stack", arrays, detail::join_kind::new_axis, axis);
 }
 
 /// Joins along axis 1, or along the only one.
-template <class Arrays>
+template <class Arrays = detail::mixed_list>
 auto hstack(const Arrays& arrays) {
   return detail::join_arrays("hstack", arrays, detail::join_kind::horizontal, 1);
 }
 
 /// Joins along axis 0, with 1-d arrays as rows.
-template <class Arrays>
+template <class Arrays = detail::mixed_list>
 auto vstack(const Arrays& arrays) {
   return detail::join_arrays("vstack", arrays, detail::join_kind::vertical, 0);
 }
 
 /// Joins along axis 2, after `atleast_3d`.
-template <class Arrays>
+template <class Arrays = detail::mixed_list>
 auto dstack(const Arrays& arrays) {
   return detail::join_arrays("dstack", arrays, detail::join_kind::deep, 2);
 }
 
 /// Joins along axis 1, with 1-d arrays as columns.
-template <class Arrays>
+template <class Arrays = detail::mixed_list>
 auto column_stack(const Arrays& arrays) {
   return detail::join_arrays("column_stack", arrays, detail::join_kind::columns, 1);
 }
+
+// C++ deduces nothing from braces that hold arrays of several kinds, so each element type has its
+// overloads. They are templates only so that they cost nothing until they are called.
+#define DEVARRAY_JOIN_FOR(NAME, T)                           \
+  template <class... Axis>                                   \
+  auto NAME(detail::pieces_of<T> arrays, Axis... axis) {     \
+    return NAME(detail::as_range(arrays, axis...), axis...); \
+  }
+#define DEVARRAY_JOINS_FOR(T)       \
+  DEVARRAY_JOIN_FOR(concatenate, T) \
+  DEVARRAY_JOIN_FOR(concat, T)      \
+  DEVARRAY_JOIN_FOR(stack, T)       \
+  DEVARRAY_JOIN_FOR(hstack, T)      \
+  DEVARRAY_JOIN_FOR(vstack, T)      \
+  DEVARRAY_JOIN_FOR(dstack, T)      \
+  DEVARRAY_JOIN_FOR(column_stack, T)
+
+DEVARRAY_JOINS_FOR(bool)
+DEVARRAY_JOINS_FOR(std::int8_t)
+DEVARRAY_JOINS_FOR(std::int16_t)
+DEVARRAY_JOINS_FOR(std::int32_t)
+DEVARRAY_JOINS_FOR(std::int64_t)
+DEVARRAY_JOINS_FOR(std::uint8_t)
+DEVARRAY_JOINS_FOR(std::uint16_t)
+DEVARRAY_JOINS_FOR(std::uint32_t)
+DEVARRAY_JOINS_FOR(std::uint64_t)
+DEVARRAY_JOINS_FOR(float16)
+DEVARRAY_JOINS_FOR(bfloat16)
+DEVARRAY_JOINS_FOR(float)
+DEVARRAY_JOINS_FOR(double)
+DEVARRAY_JOINS_FOR(complex<float>)
+DEVARRAY_JOINS_FOR(complex<double>)
+
+#undef DEVARRAY_JOINS_FOR
+#undef DEVARRAY_JOIN_FOR
 
 /// `x` and then `values`, an array or a scalar: along an axis, or flattened if there is none.
 template <array_like X, class Values, class Axis = all_t>

@@ -179,6 +179,7 @@ auto resample(const X& x, integer count, const Times& t, const resample_options&
 /// Waits for the device once, to check them.
 template <array_like X, array_like Positions>
 auto resample_nonuniform(const X& x, const Positions& pos, integer nout) {
+  const detail::operation_scope named("resample_nonuniform");
   detail::gridded_shape(x.shape(), pos.shape(), nout);
   const detail::checked_positions grid(pos, nout);
   return detail::gridded(x, grid, grid.weights<detail::real_t<detail::gridded_t<X>>>());

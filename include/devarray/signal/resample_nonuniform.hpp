@@ -44,6 +44,7 @@ struct misplaced_index {
 
 template <class Real>
 void require_dense_and_increasing(const device_view<const Real>& pos, int64_t outputs) {
+  const operation_scope named("resample_nonuniform");
   const misplaced_index check{read_pointer(pos), pos.size(), static_cast<double>(outputs)};
   const int64_t found = devarray::min(fuse(check, flat_indices(pos.shape()))).item();
   if (found >= 2 * pos.size()) return;

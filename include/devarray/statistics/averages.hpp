@@ -24,6 +24,7 @@ struct average_options {
 /// With weights it waits for the device, since a total weight of zero is a `value_error`.
 template <class T = void, array_like X, detail::axes_argument Axes = detail::braced_axes>
 auto average(const X& x, const Axes& axes, const average_options& options) {
+  const detail::operation_scope named("average");
   if (!options.weights) return mean<T>(x, axes, {.keepdims = options.keepdims});
   using U = detail::chosen_t<T, detail::mean_t<value_type_t<X>>>;
   return detail::weighted_mean<U>(x, axes, options.weights, options.keepdims);
@@ -36,20 +37,15 @@ auto average(const X& x, const average_options& options) {
 
 template <class T = void, array_like X, detail::axes_argument Axes = detail::braced_axes>
 auto average(const X& x, const Axes& axes) {
+  const detail::operation_scope named("average");
   return mean<T>(x, axes);
 }
 
 template <class T = void, array_like X>
 auto average(const X& x) {
+  const detail::operation_scope named("average");
   return mean<T>(x);
 }
-
-/// The options of `var`, `stddev`, `nanvar` and `nanstd`.
-struct variance_options {
-  detail::named_only tag{};
-  detail::any_real ddof = 0;  ///< The divisor is the number of values less this.
-  bool keepdims = false;      ///< Whether the reduced axes stay, with size 1.
-};
 
 /// The variance: the mean of |x − mean(x)|². It is real, and `double` for integers.
 template <array_like X, detail::axes_argument Axes = detail::braced_axes>

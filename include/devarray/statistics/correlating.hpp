@@ -26,6 +26,7 @@ struct corrcoef_options {
 /// The covariance of each variable with each, in double precision. For one variable it is 0-d.
 template <array_like X>
 auto cov(const X& x, const cov_options& options) {
+  const detail::operation_scope named("cov");
   const auto rows = detail::variables_of<detail::covariance_t<X>>(x, options.rowvar);
   const int64_t ddof = options.ddof.value_or(options.bias ? 0 : 1);
   return detail::covariance_of(rows, ddof, options.fweights, options.aweights).unscaled();
@@ -33,12 +34,14 @@ auto cov(const X& x, const cov_options& options) {
 
 template <array_like X>
 auto cov(const X& x) {
+  const detail::operation_scope named("cov");
   return detail::covariance_of(detail::variables_of<detail::covariance_t<X>>(x, true)).unscaled();
 }
 
 /// The same for the variables of `x` and then those of `y`.
 template <array_like X, array_like Y>
 auto cov(const X& x, const Y& y, cov_options options) {
+  const detail::operation_scope named("cov");
   const bool rowvar = std::exchange(options.rowvar, true);
   return cov(detail::variables_of<detail::covariance_t<X, Y>>(x, y, rowvar), options);
 }
@@ -51,10 +54,12 @@ auto cov(const X& x, const Y& y) {
 /// Pearson's correlation of each variable with each.
 template <array_like X>
 auto corrcoef(const X& x, corrcoef_options options = {}) {
+  const detail::operation_scope named("corrcoef");
   return detail::correlation_of(detail::variables_of<detail::covariance_t<X>>(x, options.rowvar));
 }
 template <array_like X, array_like Y>
 auto corrcoef(const X& x, const Y& y, corrcoef_options options = {}) {
+  const detail::operation_scope named("corrcoef");
   return detail::correlation_of(
       detail::variables_of<detail::covariance_t<X, Y>>(x, y, options.rowvar));
 }

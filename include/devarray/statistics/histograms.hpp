@@ -37,6 +37,7 @@ struct histogram2d_options {
 /// The edges that `histogram` would use.
 template <array_like X, class Bins = std::initializer_list<double>>
 auto histogram_bin_edges(const X& x, const Bins& bins, const histogram_options& options = {}) {
+  const detail::operation_scope named("histogram_bin_edges");
   return detail::histogram_bins(detail::samples_of(x), bins, options.range).edges;
 }
 template <array_like X>
@@ -48,6 +49,7 @@ auto histogram_bin_edges(const X& x, const histogram_options& options = {}) {
 /// `bins` is a count of equal bins, 10 if left out, a `bin_method`, or a device array of edges.
 template <array_like X, class Bins = std::initializer_list<double>>
 auto histogram(const X& x, const Bins& bins, const histogram_options& options = {}) {
+  const detail::operation_scope named("histogram");
   const auto values = detail::samples_of(x);
   auto chosen = detail::histogram_bins(values, bins, options.range);
   auto counts = detail::totals_by_bin({chosen.count()}, chosen.finder(values), values.size(),
@@ -64,6 +66,7 @@ auto histogram(const X& x, const histogram_options& options = {}) {
 template <class X, class T, class Bins = std::initializer_list<double>>
 auto histogram(const detail::second_choice<X, T>& x, const Bins& bins,
                const weighted_histogram_options& options) {
+  const detail::operation_scope named("histogram");
   options.weights.require_shape("histogram", x.shape());
   if (std::same_as<Bins, bin_method> && options.weights) {
     detail::fail<value_error>("histogram: a bin_method takes no weights: give a count or edges");
@@ -86,6 +89,7 @@ auto histogram(const detail::second_choice<X, T>& x, const weighted_histogram_op
 template <array_like X, array_like Y, class Bins = std::initializer_list<integer>>
 auto histogram2d(const X& x, const Y& y, const Bins& bins,
                  const histogram2d_options& options = {}) {
+  const detail::operation_scope named("histogram2d");
   return detail::totals_in_grid(x, y, bins, options.range, options.density, options.weights);
 }
 template <array_like X, array_like Y>
@@ -133,6 +137,7 @@ device_array<double> bincount(const X& x, const Weights& weights, bincount_optio
 /// decrease.
 template <class X, array_like Edges>
 device_array<int64_t> digitize(const X& x, const Edges& bins, digitize_options options = {}) {
+  const detail::operation_scope named("digitize");
   return detail::bin_numbers_of(x, detail::readable(bins), options.right);
 }
 

@@ -1,8 +1,8 @@
 // The arguments that reductions share: their axes, and whether those stay.
 #pragma once
 
-#include <devarray/array/options.hpp>
 #include <devarray/core/subscript.hpp>
+#include <devarray/scalar/plain_arguments.hpp>
 
 #include <algorithm>
 #include <concepts>
@@ -60,4 +60,20 @@ struct reduce_options {
   bool keepdims = false;  ///< Whether the reduced axes stay, with size 1.
 };
 
+/// The options of `var`, `stddev`, `nanvar` and `nanstd`.
+struct variance_options {
+  detail::named_only tag{};
+  detail::any_real ddof = 0;  ///< The divisor is the number of values less this.
+  bool keepdims = false;      ///< Whether the reduced axes stay, with size 1.
+};
+
 }  // namespace devarray
+
+namespace devarray::detail {
+
+/// The axes argument of a function that also takes its options in that place. With a plain
+/// `axis_list` there, g++ 12 would read `{.ddof = 1}` as axis 1 too, and find the call ambiguous.
+template <class Axes>
+concept axes_argument = std::convertible_to<Axes, axis_list>;
+
+}  // namespace devarray::detail

@@ -1,0 +1,81 @@
+// Joining arrays of any kinds, each computed straight into its place in the result.
+#pragma once
+
+#include <devarray/array/views.hpp>
+#include <devarray/math/sequences.hpp>
+#include <devarray/shape/piece_plans.hpp>
+
+#include <initializer_list>
+#include <span>
+#include <string_view>
+#include <vector>
+
+namespace devarray::detail {
+
+/// An item of a list in braces: a reference to any array, view or expression of `T`.
+template <class T>
+class joined_piece : public array_tag {
+ public:
+  using value_type = T;
+
+  template <array_like X>
+    requires same_element<value_type_t<X>, T>
+  joined_piece(const X& x) : array_(&x), shape_(x.shape()), store_(store_from<X>) {}
+
+  const dims& shape() const { return shape_; }
+
+  template <class X>
+  static void store_in(const region& window, const X& x) {
+    store(window, converted<T>(to_lazy(x)));
+  }
+  static void store_in(const region& window, const joined_piece& piece) {
+    piece.store_(window, piece.array_);
+  }
+
+ private:
+  template <class X>
+  static void store_from(const region& window, const void* array) {
+    store_in(window, *static_cast<const X*>(array));
+  }
+
+  const void* array_;
+  dims shape_;
+  void (*store_)(const region& window, const void* array);
+};
+
+template <class T>
+using pieces_of = std::initializer_list<joined_piece<T>>;
+
+/// The list as a range. The other arguments only put the call off until a template is instantiated.
+template <class T, class... Later>
+std::span<const joined_piece<T>> as_range(pieces_of<T> pieces, const Later&... /*later*/) {
+  return pieces;
+}
+
+/// What a list in braces is taken for when its items are not arrays of one element type.
+struct mixed_list {
+  template <class... Items>
+  mixed_list(const Items&... /*items*/) {}
+};
+
+template <class Arrays>
+auto join_arrays(std::string_view operation, const Arrays& arrays, join_kind kind, int64_t axis) {
+  if constexpr (range_of_arrays<Arrays> || is_tuple_of_arrays<Arrays>) {
+    using T = typename common_element<Arrays>::type;
+    std::vector<dims> shapes;
+    for_each_array(arrays, [&](const auto& each) { shapes.push_back(each.shape()); });
+    const join_plan plan = plan_join(operation, shapes, kind, axis);
+    const region whole = allocate_region(plan.shape, sizeof(T));
+    auto window = plan.windows.begin();
+    for_each_array(
+        arrays, [&](const auto& each) { joined_piece<T>::store_in(whole.with(*window++), each); });
+    return adopt<T>(whole);
+  } else {
+    static_assert(never<Arrays>,
+                  "joining takes device arrays of one element type in braces, {a, b + 1}; to mix "
+                  "types, write std::tie(a, b) or std::forward_as_tuple(a, b + 1)");
+    return device_array<double>();
+  }
+}
+
+}  // namespace devarray::detail

@@ -1,0 +1,4 @@
+// error: .item()
+#include <devarray/array.hpp>
+
+int main() { return devarray::zeros({}) > 0 ? 1 : 0; }

@@ -1,0 +1,4 @@
+// error: <devarray/sort.hpp>
+#include <devarray/array.hpp>
+
+int main() { devarray::sort(devarray::zeros({3})); }
