@@ -1,4 +1,4 @@
-# Tests are found by their file names; docs/building.md lists the kinds.
+# Tests are found by their file names; docs/developing.md lists the kinds.
 find_package(Catch2 QUIET)
 set(missing "")
 if(NOT Catch2_FOUND)

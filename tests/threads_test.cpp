@@ -23,7 +23,7 @@ struct promise {
 };
 
 template <class X>
-promise promise_of(X x, doubles expected) {
+promise promise_of(X x, const doubles& expected) {
   // Through a pointer, so that the very same object is read on both threads.
   const auto held = std::make_shared<const X>(std::move(x));
   const auto element_at = [held, expected](std::size_t i) {

@@ -27,9 +27,9 @@ WITHOUT_HINT = re.compile(r"any|stack|(less|greater)(_equal)?|logical_.*|in|out|
 INTRODUCTION = """# Functions
 
 Every function and class, under the header that gives it. `<devarray/devarray.hpp>` includes all but
-`distributed`, `hdf5`, `imageio`, `ndimage`, `plot`, `thrust` and `wav`. [Coming from NumPy](numpy.md)
-has the spellings, the methods and [what is absent](numpy.md#what-is-absent). `./dev reference` makes
-this page from the headers, and a reference with every signature and option.
+`distributed`, `hdf5`, `imageio`, `ndimage`, `plot`, `thrust` and `wav`.
+[Coming from NumPy](numpy.md) has the spellings, the methods and what is absent. `./dev reference`
+makes this page from the headers, and an HTML reference with every signature and option.
 """
 
 HINTS_BEGIN = """\
@@ -45,7 +45,8 @@ namespace devarray_missing_headers {
 
 // clang-format off
 #define DEVARRAY_IS_IN(NAME, HEADER) template <class... T> auto NAME(...) { \\
-  static_assert(devarray::detail::never<T...>, "include <devarray/" #HEADER ".hpp> for da::" #NAME); }
+  static_assert(devarray::detail::never<T...>, \\
+                "include <devarray/" #HEADER ".hpp> for da::" #NAME); }
 // clang-format on
 
 // NOLINTBEGIN(cert-dcl50-cpp, modernize-avoid-variadic-functions)

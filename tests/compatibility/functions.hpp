@@ -6,6 +6,9 @@
 inline void use_reductions() {
   const auto m = matrix();
   gives({3, 1}, da::sum(m, 1, {.keepdims = true}));
+  gives({3, 1}, m.sum(1, {.keepdims = true}));
+  gives({3}, m.T().max(0));
+  gives({3, 8}, da::concatenate({m, m * 2}, 1));
   gives({3, 1}, da::prod(m, 1, {.keepdims = true}));
   gives({3, 1}, da::mean(m, 1, {.keepdims = true}));
   gives({3, 1}, da::min(m, 1, {.keepdims = true}));

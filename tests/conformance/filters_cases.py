@@ -8,7 +8,16 @@ from cases import Array, Cases
 from keywords import WithKeywords
 from scipy import signal
 
-EXTENSIONS = "edge wrap symmetric reflect antisymmetric antireflect smooth line".split()
+EXTENSIONS = [
+    "edge",
+    "wrap",
+    "symmetric",
+    "reflect",
+    "antisymmetric",
+    "antireflect",
+    "smooth",
+    "line",
+]
 SOS = signal.cheby1(5, 1, 0.3, output="sos")
 B, A = signal.butter(3, 0.3)
 

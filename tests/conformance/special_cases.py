@@ -1,4 +1,4 @@
-"""scipy.special. Where SciPy loses digits or gives NaN for a limit, accuracy_test.cpp is the judge."""
+"""scipy.special. Where SciPy loses digits or gives NaN for a limit, accuracy_test.cpp judges."""
 
 import numpy as np
 from cases import Array, Cases

@@ -40,7 +40,7 @@ da::device_view<T> empty_view(const da::dims& shape, arranged how) {
 /// A view with the values of `x` that lies in memory as `how` says.
 template <class X>
 auto arrange(const X& x, arranged how) {
-  const auto view = empty_view<typename X::value_type>(x.shape(), how);
+  auto view = empty_view<typename X::value_type>(x.shape(), how);
   view(da::ellipsis) = x;
   return view;
 }

@@ -10,7 +10,8 @@ namespace devarray_missing_headers {
 
 // clang-format off
 #define DEVARRAY_IS_IN(NAME, HEADER) template <class... T> auto NAME(...) { \
-  static_assert(devarray::detail::never<T...>, "include <devarray/" #HEADER ".hpp> for da::" #NAME); }
+  static_assert(devarray::detail::never<T...>, \
+                "include <devarray/" #HEADER ".hpp> for da::" #NAME); }
 // clang-format on
 
 // NOLINTBEGIN(cert-dcl50-cpp, modernize-avoid-variadic-functions)

@@ -112,6 +112,7 @@ DEVARRAY_FN unfused<Real> power_of_two(unfused<Real> k) {
 template <class Real>
 struct split_exp {
   /// So few digits of log 2 that a product with `power` is exact.
+  // NOLINTNEXTLINE(modernize-use-std-numbers)
   static constexpr double short_ln2 = sizeof(Real) == 4 ? 0x1.62e4p-1 : 0x1.62e42feep-1;
   static constexpr double ln2_rest =
       sizeof(Real) == 4 ? std::numbers::ln2 - short_ln2 : 0x1.a39ef35793c76p-33;
