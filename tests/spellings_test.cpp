@@ -50,6 +50,7 @@ TEST_CASE("other functions are methods too") {
   CHECK(values(a.conj().real() + a.imag()) == values(a));
   CHECK(values(a.argsort()) == longs{1, 2, 0, 2, 1, 0});
   CHECK(values(a.dot(a.T())) == doubles{14, 31, 31, 77});
+  CHECK(values(a.conj().T()) == doubles{3, 6, 1, 5, 2, 4});
   CHECK(a.trace().item() == 8);
   CHECK(values(a.take(da::array({2}), 1)) == doubles{2, 4});
   CHECK(values(a(0).repeat(2)) == doubles{3, 3, 1, 1, 2, 2});
@@ -69,6 +70,28 @@ TEST_CASE("methods write where NumPy's do") {
   CHECK(values(before) == values(sample()));
 }
 
+TEST_CASE("a loop goes along the first axis") {
+  auto a = sample();
+  for (auto row : a) row -= row.min();
+  doubles seen;
+  for (const auto& element : a(1) * 2) seen.push_back(element.item());
+  CHECK(seen == doubles{4, 2, 0});
+  CHECK_THROWS_AS(
+      [&] {
+        for (const auto& each : a.sum()) FAIL(each);
+      }(),
+      da::shape_error);
+}
+
+TEST_CASE("array takes mixed numbers, host ranges and arrays") {
+  CHECK(values(da::array({-1, 0.5})) == doubles{-1, 0.5});
+  CHECK(da::array({{1, 2}, {3, 4.5F}}).shape() == da::dims{2, 2});
+  CHECK(values(da::array({1, 2})) == longs{1, 2});
+  CHECK_THROWS_AS(da::array({1, 2U}), da::value_error);
+  CHECK(values(da::array(floats{1, 2})) == floats{1, 2});
+  CHECK(values(da::array(sample()(0))) == doubles{3, 1, 2});
+}
+
 TEST_CASE("shape<N> gives the extents, or names the shape") {
   const auto [rows, columns] = sample().shape<2>();
   CHECK((rows == 2 && columns == 3));
@@ -85,6 +108,7 @@ TEST_CASE("arrays, views and expressions join from braces, with no copy of their
   CHECK(da::stack({a, a}, -1).shape() == da::dims{2, 3, 2});
   CHECK(da::hstack({a}).shape() == a.shape());
   CHECK(values(da::column_stack({da::arange(2), da::arange(2)})) == longs{0, 0, 1, 1});
+  CHECK(values(da::hstack({a(0) > 2, a(0), da::arange(1)})) == doubles{1, 0, 0, 3, 1, 2, 0});
   CHECK_THROWS_AS(da::concatenate({a, a(0)}), da::shape_error);
 }
 

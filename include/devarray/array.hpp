@@ -9,6 +9,7 @@
 #include <devarray/array/from_host.hpp>
 #include <devarray/array/grids.hpp>
 #include <devarray/array/host_array.hpp>
+#include <devarray/array/iteration.hpp>
 #include <devarray/array/missing_headers.hpp>
 #include <devarray/array/operators.hpp>
 #include <devarray/array/views.hpp>

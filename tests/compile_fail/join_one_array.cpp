@@ -1,4 +1,4 @@
-// error: std::tie
+// error: write {a, b + 1}
 #include <devarray/shape/joining.hpp>
 
 namespace da = devarray;

@@ -1,5 +1,6 @@
 // What NVIDIA's libraries do on some GPUs and releases. The functions here stand between devarray
 // and those libraries, to watch the calls and to play the faults.
+#include <devarray/backend/cuda/reflectors.hpp>
 #include <devarray/backend/cuda/select.hpp>
 #include <devarray/fft.hpp>
 #include <devarray/graph.hpp>
@@ -8,6 +9,9 @@
 
 #include "support/arrays.hpp"
 
+#include <cublas_v2.h>
+#include <cufft.h>
+#include <cusolverDn.h>
 #include <dlfcn.h>
 
 #include <algorithm>

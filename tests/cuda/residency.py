@@ -148,8 +148,10 @@ class Kernels:
         if not widths or launch["load_requests"] == 0:
             return 0
         mean = launch["load_bytes"] / launch["load_requests"] / WARP_THREADS
-        width = min(widths, key=lambda each: abs(math.log(each / mean)))
-        return width * loads_in_flight(statements, width)
+        # A launch that mixes two widths has a mean near one that it does not use.
+        nearest = min(widths, key=lambda each: abs(math.log(each / mean)))
+        used = [each for each in widths if each == nearest or each < mean < nearest]
+        return max(width * loads_in_flight(statements, width) for width in used)
 
     def residency(self, launch):
         """For each architecture, or for none if the kernel is not one of ours."""

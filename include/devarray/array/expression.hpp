@@ -10,7 +10,7 @@ namespace devarray::inline DEVARRAY_ABI {
 /// that costs less.
 template <class Formula>
 class expression : public detail::array_base<expression<Formula>, typename Formula::value_type> {
-  using T = typename Formula::value_type;
+  using element = typename Formula::value_type;
 
  public:
   expression(const expression&) = default;
@@ -64,11 +64,11 @@ class expression : public detail::array_base<expression<Formula>, typename Formu
   }
 
   /// Evaluates into an array of another shape, of which one extent may be −1.
-  device_array<T> reshape(const dims& shape) const { return this->eval().reshape(shape); }
+  device_array<element> reshape(const dims& shape) const { return this->eval().reshape(shape); }
 
  private:
   friend struct detail::access;
-  friend detail::array_base<expression, T>;
+  friend detail::array_base<expression, element>;
 
   expression(detail::access /*tag*/, detail::lazy<Formula>&& value) : value_(std::move(value)) {}
 
@@ -85,7 +85,7 @@ class expression : public detail::array_base<expression<Formula>, typename Formu
 
   auto for_slicing() const { return detail::to_expression(detail::to_slice(*this)); }
 
-  detail::lazy<detail::computed<T>> to_shared() const {
+  detail::lazy<detail::computed<element>> to_shared() const {
     require_operands();
     const auto make = [&]() -> std::shared_ptr<detail::shared_values> {
       return std::make_shared<detail::shared_formula<Formula>>(value_);

@@ -3,6 +3,7 @@
 
 #include <devarray/array/views.hpp>
 
+#include <algorithm>
 #include <initializer_list>
 #include <vector>
 
@@ -59,7 +60,8 @@ class nested_list {
  public:
   template <class S>
     requires(scalar<S> || std::same_as<S, T>)
-  nested_list(const S& value) : value_(checked_scalar<T>(value)), is_value_(true) {}
+  nested_list(const S& value)
+      : value_(checked_scalar<T>(value)), is_value_(true), is_floating_(floating<S>) {}
   nested_list(std::initializer_list<nested_list> items) : items_(items) {}
   nested_list() = default;
 
@@ -72,6 +74,11 @@ class nested_list {
       for (const auto& each : item) list.items_.push_back(of(each));
       return list;
     }
+  }
+
+  bool has_floating() const {
+    return is_floating_ || std::any_of(items_.begin(), items_.end(),
+                                       [](const nested_list& item) { return item.has_floating(); });
   }
 
   region to_device() const {
@@ -101,6 +108,7 @@ class nested_list {
   std::vector<nested_list> items_;
   T value_{};
   bool is_value_ = false;
+  bool is_floating_ = false;
 };
 
 }  // namespace devarray::detail
@@ -172,6 +180,26 @@ template <int&... NoType, detail::scalar S>
 auto array(std::initializer_list<std::initializer_list<S>> rows) {
   using T = detail::default_type_t<S>;
   return array<T>(detail::nested_list<T>::of(rows));
+}
+
+/// Integers and floating-point numbers together give `double`.
+template <int&... NoType, class List = detail::nested_list<double>>
+auto array(const std::type_identity_t<List>& values) {
+  if (!values.has_floating()) {
+    detail::fail<value_error>("array: name the type of this list, as in array<int64_t>(…)");
+  }
+  return array<double>(values);
+}
+
+/// The same as `to_device` of a host range, and as `copy` of an array.
+template <int&... NoType, class X>
+  requires(detail::host_range<const X> || array_like<X>)
+auto array(const X& values) {
+  if constexpr (array_like<X>) {
+    return values.copy();
+  } else {
+    return to_device(values);
+  }
 }
 
 }  // namespace devarray::inline DEVARRAY_ABI

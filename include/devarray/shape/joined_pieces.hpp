@@ -20,7 +20,10 @@ class joined_piece : public array_tag {
 
   template <array_like X>
     requires same_element<value_type_t<X>, T>
-  joined_piece(const X& x) : array_(&x), shape_(x.shape()), store_(store_from<X>) {}
+  joined_piece(const X& x) : joined_piece(&x) {}
+  template <array_like X>
+  explicit joined_piece(const X* of_any_type)
+      : array_(of_any_type), shape_(of_any_type->shape()), store_(store_from<X>) {}
 
   const dims& shape() const { return shape_; }
 
@@ -52,10 +55,21 @@ std::span<const joined_piece<T>> as_range(pieces_of<T> pieces, const Later&... /
   return pieces;
 }
 
-/// What a list in braces is taken for when its items are not arrays of one element type.
-struct mixed_list {
-  template <class... Items>
-  mixed_list(const Items&... /*items*/) {}
+/// What a list in braces is taken for when its arrays differ in type. Nothing can be deduced from
+/// it, so it serves only where they promote to `double`.
+struct mixed_list : std::vector<joined_piece<double>> {
+  template <class... Xs>
+  mixed_list(const Xs&... arrays) {
+    if constexpr ((array_like<Xs> && ...)) {
+      static_assert(std::same_as<promote_t<value_type_t<Xs>...>, double>,
+                    "arrays in braces must have one element type, or promote to double: use "
+                    ".astype<T>(), or write std::forward_as_tuple(a, b + 1)");
+      (emplace_back(&arrays), ...);
+    } else {
+      static_assert(never<Xs...>,
+                    "only device arrays can be joined: write da::array({x}) for a number");
+    }
+  }
 };
 
 template <class Arrays>
@@ -72,8 +86,7 @@ auto join_arrays(std::string_view operation, const Arrays& arrays, join_kind kin
     return adopt<T>(whole);
   } else {
     static_assert(never<Arrays>,
-                  "joining takes device arrays of one element type in braces, {a, b + 1}; to mix "
-                  "types, write std::tie(a, b) or std::forward_as_tuple(a, b + 1)");
+                  "joining takes device arrays in braces, a tuple or a range: write {a, b + 1}");
     return device_array<double>();
   }
 }

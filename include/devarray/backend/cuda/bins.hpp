@@ -63,6 +63,18 @@ __device__ __forceinline__ void for_each_sample(const Samples& samples, const We
   }
 }
 
+/// Calls `use` with a value's bin as an unsigned number, which is too large if there is none.
+template <class Samples, class Value, class Use>
+__device__ __forceinline__ void use_bin(const Samples& samples, const Value& value,
+                                        const Use& use) {
+  if constexpr (requires { typename Samples::estimate; }) {
+    if (typename Samples::estimate bin = 0; samples.find_at_once(value, bin)) return use(bin);
+    use(static_cast<std::uint64_t>(bin_out_of_line(samples, value)));
+  } else {
+    use(static_cast<std::uint64_t>(samples.bin_of(value)));
+  }
+}
+
 /// `copies` of the table lie interleaved in shared memory. With none, sums go straight to `totals`.
 template <class Samples, class Weight, class Total>
 __global__ void __launch_bounds__(bins_block_threads, 2)
@@ -97,17 +109,10 @@ __global__ void __launch_bounds__(bins_block_threads, 2)
   };
   // Counts in shared memory are quick enough without runs.
   const auto count_at_once = [&](const auto& value, partial /*weight*/) {
-    const auto count_in = [&](auto bin) {
+    use_bin(samples, value, [&](auto bin) {
       if (bin < shared_bins)
         atomicAdd(my_table + (static_cast<unsigned>(bin) * copies), partial{1});
-    };
-    if constexpr (requires { typename Samples::estimate; }) {
-      if (typename Samples::estimate bin = 0; samples.find_at_once(value, bin))
-        return count_in(bin);
-      count_in(static_cast<std::uint64_t>(bin_out_of_line(samples, value)));
-    } else {
-      count_in(static_cast<std::uint64_t>(samples.bin_of(value)));
-    }
+    });
   };
   if (std::integral<Total> && copies > 0) {
     for_each_sample<partial>(samples, weight_of, count, count_at_once);

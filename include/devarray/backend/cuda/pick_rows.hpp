@@ -33,16 +33,6 @@ struct pick_plan {
 template <class Element>
 inline constexpr int pick_items = std::clamp<int>(bytes_in_flight / sizeof(Element), 2, 8);
 
-/// Out of line, since it divides and most groups have one axis.
-template <class = void>
-__device__ __noinline__ int64_t offset_on_several_axes(const axis_group& group, int64_t index) {
-  return group.offset(index);
-}
-
-__device__ __forceinline__ int64_t group_offset(const axis_group& group, int64_t index) {
-  return group.rank == 1 ? index * group.strides[0] : offset_on_several_axes(group, index);
-}
-
 /// Loads all of a thread's elements before it stores any.
 template <int Items, class Move>
 __device__ __forceinline__ void move_picks(const Move& move, const pick_offsets (&at)[Items],
@@ -58,12 +48,32 @@ __device__ __forceinline__ void move_picks(const Move& move, const pick_offsets 
   }
 }
 
-/// For rows of one element, or with gaps of several sizes: each thread reads its own indices.
+/// For groups of several axes, whose divisions would leave no registers for several elements.
+template <int Items, class Move>
+__device__ __forceinline__ void move_one_by_one(const pick_plan& plan, const Move& move) {
+  const pick_walk& walk = plan.walk;
+#pragma unroll 1
+  for (int item = 0; item < Items; ++item) {
+    const int64_t place = (((int64_t{blockIdx.x} * Items) + item) * block_threads) + threadIdx.x;
+    if (place >= plan.size) return;
+    auto rest = static_cast<std::uint64_t>(place);
+    const int64_t inner = plan.row_length.take_digit(rest);
+    const int64_t pick = plan.picks.take_digit(rest);
+    const auto outer = static_cast<int64_t>(rest);
+    const pick_offsets at{walk.outer.offset(outer) + walk.picked.offset(walk.indices[pick]) +
+                              walk.inner.offset(inner),
+                          (outer * walk.value_strides[0]) + (pick * walk.value_strides[1]) +
+                              (inner * walk.value_strides[2])};
+    if (!move.skips(pick)) move.store(at, move.load(at));
+  }
+}
+
+/// For rows of one element: each thread reads its own indices.
 template <int Items, class Move>
 __device__ __forceinline__ void move_singly(const pick_plan& plan, const Move& move) {
   const pick_walk& walk = plan.walk;
   const int64_t first = (int64_t{blockIdx.x} * block_threads * Items) + threadIdx.x;
-  const bool is_flat = walk.outer.size == 1 && walk.inner.size == 1;
+  const bool is_flat = walk.outer.size == 1;
   pick_offsets at[Items];
   bool is_moved[Items];
   int64_t picks[Items];
@@ -74,18 +84,16 @@ __device__ __forceinline__ void move_singly(const pick_plan& plan, const Move& m
     at[item] = {};
     if (!is_flat) {
       auto outer = static_cast<std::uint64_t>(picks[item]);
-      const int64_t inner = plan.row_length.take_digit(outer);
       picks[item] = plan.picks.take_digit(outer);
-      at[item] = {
-          group_offset(walk.outer, static_cast<int64_t>(outer)) + group_offset(walk.inner, inner),
-          (static_cast<int64_t>(outer) * walk.value_strides[0]) + (inner * walk.value_strides[2])};
+      at[item] = {static_cast<int64_t>(outer) * walk.outer.strides[0],
+                  static_cast<int64_t>(outer) * walk.value_strides[0]};
     }
   }
 #pragma unroll
   for (int item = 0; item < Items; ++item) indices[item] = walk.indices[picks[item]];
 #pragma unroll
   for (int item = 0; item < Items; ++item) {
-    at[item].in_array += group_offset(walk.picked, indices[item]);
+    at[item].in_array += indices[item] * walk.picked.strides[0];
     at[item].in_values += picks[item] * walk.value_strides[1];
     is_moved[item] = first + (item * block_threads) < plan.size && !move.skips(picks[item]);
   }
@@ -146,7 +154,10 @@ template <int Items, class Move>
 __global__ void __launch_bounds__(block_threads, 4)
     picks_kernel(const __grid_constant__ pick_plan plan, const __grid_constant__ Move move) {
   if (plan.shares_rows) return move_rows<Items>(plan, move);
-  move_singly<std::max(Items / 2, 2)>(plan, move);
+  constexpr int fewer = std::max(Items / 2, 2);
+  const pick_walk& walk = plan.walk;
+  const bool is_simple = walk.outer.rank == 1 && walk.picked.rank == 1 && walk.inner.size == 1;
+  is_simple ? move_singly<fewer>(plan, move) : move_one_by_one<fewer>(plan, move);
 }
 
 /// `Move` has `may_skip`, `skips(pick)`, `load(offsets)` and `store(offsets, element)`.

@@ -74,12 +74,14 @@ __global__ void __launch_bounds__(block_threads,
   column.end_segment();
 }
 
+/// More than 14 would spill on compute capability 8.0.
 template <class Formula, class Reducer>
-inline constexpr int wide_chunk =
+inline constexpr int wide_chunk = std::min(
+    14,
     items_in_flight(
         typename Formula::operand_types{},
         formula_traits<Formula>::is_costly || sizeof(typename Reducer::accumulator) > 8 ? 4 : 8) *
-    (has_scan_runs<Reducer> && !formula_traits<Formula>::is_costly ? 2 : 1);
+        (has_scan_runs<Reducer> && !formula_traits<Formula>::is_costly ? 2 : 1));
 
 template <int Length, class Value, class Result, class Reload>
 struct loaded_rows {
