@@ -1,14 +1,19 @@
 // C = A B: a thread for each element, tiles in shared memory, and the library's matmul.
+//
+//   g++ -std=c++20 -O3 -fopenmp -Iinclude examples/matmul.cpp -lopenblas
+#include <devarray/io.hpp>
 #include <devarray/kernel.hpp>
 #include <devarray/matmul.hpp>
 #include <devarray/random.hpp>
 #include <devarray/reduce.hpp>
 
-#include "support/comparison.hpp"
+#include <array>
+#include <cstdlib>
+#include <filesystem>
+#include <iostream>
 
-namespace {
+namespace da = devarray;
 
-using matrix = da::device_array<float>;
 constexpr int tile = 16;
 
 __global__ void by_elements(da::span<const float, 2> a, da::span<const float, 2> b,
@@ -39,53 +44,45 @@ __global__ void by_tiles(da::span<const float, 2> a, da::span<const float, 2> b,
   if (row < c.extent(0) && column < c.extent(1)) c(row, column) = sum;
 }
 
-template <auto Kernel>
-matrix multiply(const matrix& a, const matrix& b) {
-  auto c = da::empty<float>({a.shape(0), b.shape(1)});
-  da::launch<Kernel>(da::cover({c.shape(1), c.shape(0)}, {tile, tile}), a, b, c);
-  return c;
-}
+int main(int argc, char** argv) {
+  const int64_t side = argc > 1 ? std::strtoll(argv[1], nullptr, 10) : 512;
+  if (side < 1) {
+    std::cerr << "usage: matmul [SIDE [FOLDER]]\n";
+    return 2;
+  }
+  std::cout << "matmul on " << da::current_device().name << '\n' << std::boolalpha;
 
-da::host_array<float> serial(const da::host_array<float>& a, const da::host_array<float>& b) {
-  const int64_t m = a.shape(0);
-  const int64_t inner = a.shape(1);
-  const int64_t n = b.shape(1);
-  da::host_array<float> c({m, n});
-  for (int64_t i = 0; i < m; ++i) {
-    for (int64_t k = 0; k < inner; ++k) {
-      for (int64_t j = 0; j < n; ++j) c[(i * n) + j] += a[(i * inner) + k] * b[(k * n) + j];
+  // First sizes that are neither equal nor multiples of the tile, and then squares.
+  using sizes = std::array<int64_t, 3>;
+  for (const auto [m, k, n] : {sizes{33, 17, 50}, sizes{side, side, side}}) {
+    da::random::generator random(42);
+    const auto a = random.random<float>({m, k});
+    const auto b = random.random<float>({k, n});
+    auto simple = da::empty<float>({m, n});
+    auto tiled = da::empty<float>({m, n});
+    da::device_array<float> c;
+
+    const double operations = 2 * double(m * k * n);
+    const auto report = [&](const char* name, auto code) {
+      const da::timing time = da::timeit(code, {.runs = 2});
+      std::cout << "  " << name << ": " << time << ", " << operations / time.mean / 1e9
+                << " GFLOP/s\n";
+    };
+
+    std::cout << a.shape() << " times " << b.shape() << '\n';
+    const auto blocks = da::cover({n, m}, {tile, tile});
+    report("a thread for each element", [&] { da::launch<by_elements>(blocks, a, b, simple); });
+    report("tiles", [&] { da::launch<by_tiles>(blocks, a, b, tiled); });
+    report("da::matmul", [&] { c = da::matmul(a, b); });
+    std::cout << "  allclose: " << da::allclose(simple, c, {.rtol = 1e-4}) << ' '
+              << da::allclose(tiled, c, {.rtol = 1e-4}) << '\n';
+
+    if (argc > 2) {
+      const std::filesystem::path folder = argv[2];
+      const std::string ending = std::to_string(m) + "x" + std::to_string(n) + ".npy";
+      da::save(folder / ("simple_" + ending), simple);
+      da::save(folder / ("tiled_" + ending), tiled);
+      da::save(folder / ("matmul_" + ending), c);
     }
   }
-  return c;
-}
-
-matrix compare(example& ex, int64_t m, int64_t k, int64_t n) {
-  da::random::generator random(42);
-  const auto a = random.random<float>({m, k});
-  const auto b = random.random<float>({k, n});
-  comparison table(ex, (std::ostringstream() << a.shape() << " times " << b.shape()).str(),
-                   {.relative = 1e-4}, serial, a, b);
-  table.count_operations(2. * static_cast<double>(m * k * n));
-  const matrix simple = table.add("a thread for each element", multiply<by_elements>);
-  const matrix tiled = table.add("16 × 16 tiles", multiply<by_tiles>);
-  matrix c =
-      table.add("da::matmul", [](const matrix& x, const matrix& y) { return da::matmul(x, y); });
-  ex.check("the kernels agree with da::matmul",
-           da::allclose(simple, c, {.rtol = 1e-4}) && da::allclose(tiled, c, {.rtol = 1e-4}));
-  return c;
-}
-
-void run(example& ex) {
-  const int64_t& m = ex.size("-m", "The rows of A", 512, 48);
-  const int64_t& k = ex.size("-k", "The columns of A and the rows of B", 512, 48);
-  const int64_t& n = ex.size("-n", "The columns of B", 512, 48);
-  ex.start();
-  compare(ex, 33, 17, 50);
-  ex.save(compare(ex, m, k, n));
-}
-
-}  // namespace
-
-int main(int argc, char** argv) {
-  return example::main(argc, argv, "matmul", "Multiplies two matrices in three ways", run);
 }

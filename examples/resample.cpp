@@ -1,5 +1,10 @@
 // Puts samples taken at uneven positions on an even grid, so that their spectrum comes out sharp.
+// Writes resample.png.
+//
+//   g++ -std=c++20 -O3 -fopenmp -Iinclude examples/resample.cpp
+//       -lfftw3_omp -lfftw3f_omp -lfftw3 -lfftw3f -lcairo
 #include <devarray/fft.hpp>
+#include <devarray/io.hpp>
 #include <devarray/kernel.hpp>
 #include <devarray/math.hpp>
 #include <devarray/plot.hpp>
@@ -7,20 +12,17 @@
 #include <devarray/signal.hpp>
 #include <devarray/sort.hpp>
 
-#include "support/comparison.hpp"
-
 #include <cmath>
+#include <cstdlib>
+#include <filesystem>
+#include <iostream>
 #include <numbers>
 
+namespace da = devarray;
 using da::_;
 using da::newaxis;
 using da::slice;
 using std::numbers::pi;
-
-namespace {
-
-using samples = da::device_array<std::int16_t>;
-using positions = da::device_array<double>;
 
 constexpr int reach = 4;  // K(d) = sinc(d) sinc(d / 4) for |d| < 4.
 constexpr int table_size = 1024;
@@ -75,7 +77,8 @@ __global__ void grid_samples(da::span<const std::int16_t, 2> x, const double* po
   for (int64_t k = 0; has_output && k < batch; ++k) y(k, i) = sums[k * threads];
 }
 
-da::device_array<float> by_kernel(const samples& x, const positions& pos, int64_t nout) {
+da::device_array<float> by_kernel(const da::device_array<std::int16_t>& x,
+                                  const da::device_array<double>& pos, int64_t nout) {
   const auto d = da::linspace(0, reach, table_size);
   const auto i = da::arange<double>(nout);
   auto y = da::empty<float>({x.shape(0), nout});
@@ -86,101 +89,66 @@ da::device_array<float> by_kernel(const samples& x, const positions& pos, int64_
   return y;
 }
 
-da::host_array<float> serial(const da::host_array<std::int16_t>& x,
-                             const da::host_array<double>& pos, int64_t nout) {
-  const auto sinc = [](double d) { return d == 0 ? 1 : std::sin(pi * d) / (pi * d); };
-  da::host_array<float> y({x.shape(0), nout});
-  for (int64_t j = 0; j < pos.size(); ++j) {
-    const int64_t left = std::min(j, pos.size() - 2);
-    const auto nearest = static_cast<int64_t>(pos[j]);
-    for (int64_t i = std::max<int64_t>(nearest - reach + 1, 0); i <= nearest + reach && i < nout;
-         ++i) {
-      const double d = static_cast<double>(i) - pos[j];
-      const double weight = sinc(d) * sinc(d / reach) * (pos[left + 1] - pos[left]);
-      for (int64_t k = 0; k < x.shape(0); ++k) y(k, i) += static_cast<float>(weight * x(k, j));
-    }
+int main(int argc, char** argv) {
+  const int64_t nin = argc > 1 ? std::strtoll(argv[1], nullptr, 10) : 60'000;
+  if (nin < 100) {
+    std::cerr << "usage: resample [SAMPLES [FOLDER]], with 100 samples or more\n";
+    return 2;
   }
-  return y;
-}
+  const int64_t nout = nin * 5 / 6;
+  std::cout << "resample on " << da::current_device().name << '\n';
+  const auto time = [](auto code) { return da::timeit(code, {.runs = 2}); };
 
-struct recording {
-  positions pos;
-  samples x;
-};
-
-// Two tones, sampled by a clock that drifts.
-recording record(int64_t nin, int64_t nout) {
+  // Two tones, sampled by a clock that drifts.
   const auto u = da::arange(nin) / (nin - 1);
-  const positions pos = (nout - 1) * (u + 0.1 * u * (u - 1));
-  const auto frequency = da::array({0.01, 0.1})(_, newaxis);
-  return {pos, da::rint(10000 * da::cos(2 * pi * frequency * pos)).astype<std::int16_t>()};
-}
+  const da::device_array pos = (nout - 1) * (u + 0.1 * u * (u - 1));
+  const auto tones = da::array({0.01, 0.1})(_, newaxis);
+  const da::device_array x = da::rint(10000 * da::cos(2 * pi * tones * pos)).astype<std::int16_t>();
 
-da::device_array<float> compare(example& ex, const recording& input, int64_t nout) {
-  comparison table(
-      ex, std::to_string(input.pos.size()) + " samples to " + std::to_string(nout),
-      {.absolute = 0.5}, [=](const auto& x, const auto& pos) { return serial(x, pos, nout); },
-      input.x, input.pos);
-  table.add("kernel",
-            [=](const samples& x, const positions& pos) { return by_kernel(x, pos, nout); });
-  return table.add("signal::resample_nonuniform", [=](const samples& x, const positions& pos) {
-    return da::signal::resample_nonuniform(x, pos, nout);
-  });
-}
+  // Onto the even grid, by the kernel above and by the library.
+  da::device_array<float> ours;
+  da::device_array<float> y;
+  std::cout << "kernel: " << time([&] { ours = by_kernel(x, pos, nout); }) << '\n';
+  std::cout << "resample_nonuniform: "
+            << time([&] { y = da::signal::resample_nonuniform(x, pos, nout); }) << '\n';
+  std::cout << y << '\n';
 
-void compare_spectra(example& ex, const recording& input, const da::device_array<float>& y) {
-  const int64_t nin = input.pos.size();
-  const int64_t nout = y.shape(1);
+  // On a coarser grid, each block goes through its inputs in several stages.
+  da::device_array<float> coarse;
+  std::cout << "kernel, 4 times coarser: "
+            << time([&] { coarse = by_kernel(x, pos / 4, nout / 4); }) << '\n';
+
+  // The spectrum around the second tone, before and after.
   const slice band(nout * 7 / 100, nout * 13 / 100);
-  const auto frequency = (da::arange(nout) / nout)(band);
-  const auto sharp = da::fft::fft(y(1))(band) / nout;
-  const auto smeared = da::fft::fft(input.x(1))(band) / nin;
+  const da::device_array smeared = da::abs(da::fft::fft(x(1))(band)) / nin;
+  const da::device_array sharp = da::abs(da::fft::fft(y(1).astype<double>())(band)) / nout;
 
   // The non-uniform FFT goes from the samples to the spectrum in one step.
-  auto spacing = da::empty_like(input.pos);
-  spacing(slice(-1)) = input.pos(slice(1, _)) - input.pos(slice(-1));
+  auto spacing = da::empty_like(pos);
+  spacing(slice(-1)) = pos(slice(1, _)) - pos(slice(-1));
   spacing(-1) = spacing(-2);
   const auto modes =
-      da::fft::nufft1(2 * pi * input.pos / nout, input.x(1) * spacing, nout, {.isign = -1});
-  const auto direct = da::fft::ifftshift(modes)(band) / nout;
+      da::fft::nufft1(2 * pi * pos / nout, x(1) * spacing, nout, {.isign = -1, .modeord = 1});
+  const da::device_array direct = da::abs(modes(band)) / nout;
 
-  std::cout << "\nThe line at frequency 0.1, whose height should be near 5000\n"
-            << "  raw samples: " << da::max(da::abs(smeared)).item() << '\n'
-            << "  resampled: " << da::max(da::abs(sharp)).item() << '\n'
-            << "  nufft1: " << da::max(da::abs(direct)).item() << '\n';
-  ex.expect("largest difference from nufft1", da::max(da::abs(sharp - direct)).item(), 0, 50);
+  std::cout << "The height of the line, which is 5000 in truth\n"
+            << "  raw samples: " << da::max(smeared).item() << '\n'
+            << "  resampled: " << da::max(sharp).item() << '\n'
+            << "  nufft1: " << da::max(direct).item() << '\n';
+  const auto frequency = da::fft::fftfreq(nout)(band);
+  da::plot::line("resample.png",
+                 {{frequency, smeared, "raw samples"}, {frequency, sharp, "resampled"}},
+                 {.title = "A tone sampled by a drifting clock",
+                  .xlabel = "frequency (cycles per grid step)",
+                  .ylabel = "amplitude",
+                  .yscale = da::plot::scale::log});
 
-  const auto decibels = [](const auto& line) { return 20 * da::log10(da::abs(line)); };
-  da::plot::line(
-      ex.output("resample.png"),
-      {{frequency, decibels(smeared), "raw samples"}, {frequency, decibels(sharp), "resampled"}},
-      {.title = "A tone sampled by a drifting clock",
-       .xlabel = "frequency (cycles per grid step)",
-       .ylabel = "amplitude (dB)"});
-}
-
-void run(example& ex) {
-  const int64_t& nin = ex.size("--nin", "The number of samples", 60'000, 2400, 100);
-  const int64_t& nout = ex.size("--nout", "The points of the even grid", 50'000, 2000, 100);
-  ex.start();
-
-  const recording input = record(nin, nout);
-  const auto y = compare(ex, input, nout);
-  if (ex.has_default_sizes()) {
-    ex.expect("y[0,0]", y(0, 0).item(), 8761.157, 0.01);
-    ex.expect("y[1,0]", y(1, 0).item(), 8744.044, 0.01);
-    ex.expect("y[0,12345]", y(0, 12345).item(), -9520.898, 0.01);
-    ex.expect("y[1,12345]", y(1, 12345).item(), -9997.026, 0.01);
-    ex.expect("y[0,25000]", y(0, 25000).item(), 10021.811, 0.01);
-    ex.expect("y[1,25000]", y(1, 25000).item(), 9987.628, 0.01);
+  if (argc > 2) {
+    const std::filesystem::path folder = argv[2];
+    da::save(folder / "x.npy", x);
+    da::save(folder / "kernel.npy", ours);
+    da::save(folder / "library.npy", y);
+    da::save(folder / "coarse.npy", coarse);
+    da::save(folder / "nufft1.npy", modes);
   }
-  compare(ex, record(nin, nin / 4), nin / 4);
-  compare_spectra(ex, input, y);
-  ex.save(y);
-}
-
-}  // namespace
-
-int main(int argc, char** argv) {
-  return example::main(argc, argv, "resample", "Resamples uneven samples onto an even grid", run);
 }

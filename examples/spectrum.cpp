@@ -1,105 +1,73 @@
-// The spectrum of a complex tone, and what it costs to leave the device between two FFTs.
+// The spectrum of a complex tone, and what it costs to leave the device between two FFTs. Writes
+// spectrum.png.
+//
+//   g++ -std=c++20 -O3 -fopenmp -Iinclude examples/spectrum.cpp
+//       -lfftw3_omp -lfftw3f_omp -lfftw3 -lfftw3f -lcairo
 #include <devarray/fft.hpp>
+#include <devarray/io.hpp>
 #include <devarray/math.hpp>
 #include <devarray/plot.hpp>
 #include <devarray/reduce.hpp>
 
-#include "support/comparison.hpp"
-
 #include <complex>
-#include <numbers>
+#include <cstdlib>
+#include <filesystem>
+#include <iostream>
 
+namespace da = devarray;
 using namespace std::complex_literals;
 
-namespace {
-
-using signal_array = da::device_array<da::complex<double>>;
-using host_signal = da::host_array<std::complex<double>>;
-
-// Radix 2, in Stockham's order.
-host_signal serial_fft(host_signal x) {
-  host_signal y(x.shape());
-  const int64_t half = x.size() / 2;
-  for (int64_t stride = 1; stride <= half; stride *= 2) {
-    for (int64_t first = 0; first < half; first += stride) {
-      const auto twiddle = std::polar(
-          1., -std::numbers::pi * static_cast<double>(first) / static_cast<double>(half));
-      for (int64_t i = first; i < first + stride; ++i) {
-        y[first + i] = x[i] + x[i + half];
-        y[first + i + stride] = (x[i] - x[i + half]) * twiddle;
-      }
-    }
-    std::swap(x, y);
+int main(int argc, char** argv) {
+  const int64_t n = argc > 1 ? std::strtoll(argv[1], nullptr, 10) : 1 << 20;
+  if (n < 1) {
+    std::cerr << "usage: spectrum [SAMPLES [FOLDER]]\n";
+    return 2;
   }
-  return x;
-}
+  std::cout << "spectrum on " << da::current_device().name << '\n';
+  std::cout.precision(9);
 
-host_signal serial_spectrum(const da::host_array<double>& t) {
-  host_signal e(t.shape());
-  for (int64_t i = 0; i < t.size(); ++i) e[i] = std::exp(202i * t[i]);
-  return serial_fft(e);
-}
-
-// `s * 2` would not compile with a host array for s: every transfer is spelled out.
-signal_array doubled_on_host(const signal_array& e) {
-  auto s = da::fft::fft(e).copy_to_host();
-  for (auto& value : s) value *= 2;
-  return da::fft::ifft(da::to_device(s));
-}
-
-signal_array doubled_on_device(const signal_array& e) {
-  auto s = da::fft::fft(e);
-  s *= 2;
-  return da::fft::ifft(s);
-}
-
-void show_transfers(example& ex, const char* name, signal_array (*doubled)(const signal_array&),
-                    const signal_array& e) {
-  const auto before = da::counters();
-  const signal_array result = doubled(e);
-  const auto work = da::counters() - before;
-  std::cout << "  " << name << ": " << ex.time([&] { doubled(e); }) << ", " << work.transfers
-            << " transfers, " << work.bytes_to_host + work.bytes_to_device << " bytes\n";
-  ex.check(name, da::allclose(result, 2 * e, {.rtol = 0, .atol = 2e-14}));
-}
-
-void run(example& ex) {
-  const int64_t& log2_n = ex.size("--log2-size", "The signal has 2^this samples", 20, 12, 1, 32);
-  ex.start();
-  const int64_t n = int64_t{1} << log2_n;
   const double dt = 0.01;
-
-  const da::device_array t = da::arange(n) * dt;
-  const auto f = da::arange(n) / (static_cast<double>(n) * dt);
-  comparison table(ex, "fft(exp(202i t))", {.absolute = 1e-14 * static_cast<double>(n)},
-                   serial_spectrum, t);
-  const auto s = table.add("fused exp, then fft",
-                           [](const auto& time) { return da::fft::fft(da::exp(202i * time)); });
-
-  const signal_array e = da::exp(202i * t);
+  const auto t = da::arange(n) * dt;
+  const da::device_array f = da::arange(n) / (double(n) * dt);
+  const da::device_array e = da::exp(202i * t);
+  const auto s = da::fft::fft(e);
   const da::device_array db = 20 * da::log10(da::abs(s));
-  ex.expect("max |ifft(s) - e|", da::max(da::abs(da::fft::ifft(s) - e)).item(), 0, 1e-14);
-  if (ex.has_default_sizes()) {
-    const int64_t peak = da::argmax(db).item();
-    ex.expect("peak bin", peak, 337110, 0);
-    ex.expect("peak frequency", f(peak).item(), 32.149315, 1e-6);
-    ex.expect("peak dB", db(peak).item(), 119.986557, 1e-6);
-    ex.expect("dB at bin 0", db(0).item(), -4.342334, 1e-6);
-  }
 
-  std::cout << "\nfft, times 2, ifft\n";
-  show_transfers(ex, "scaling on the host", doubled_on_host, e);
-  show_transfers(ex, "staying on the device", doubled_on_device, e);
-
-  da::plot::line(ex.output("spectrum.png"), f, db,
+  const int64_t peak = da::argmax(db).item();
+  std::cout << "peak: " << db(peak).item() << " dB at bin " << peak << ", f = " << f(peak).item()
+            << "\nbin 0: " << db(0).item() << " dB\n";
+  std::cout << "max |ifft(s) - e| = " << da::max(da::abs(da::fft::ifft(s) - e)).item() << '\n';
+  da::plot::line("spectrum.png", f, db,
                  {.title = "The spectrum of exp(202i t)",
                   .xlabel = "frequency",
                   .ylabel = "20 log10 |s| (dB)"});
-  ex.save(db);
-}
 
-}  // namespace
+  // fft, times 2, ifft. Every transfer is spelled out: `e * on_host` would not compile.
+  const auto via_host = [&] {
+    auto on_host = da::fft::fft(e).copy_to_host();
+    for (auto& value : on_host) value *= 2;
+    return da::fft::ifft(da::to_device(on_host));
+  };
+  const auto on_device = [&] {
+    auto spectrum = da::fft::fft(e);
+    spectrum *= 2;
+    return da::fft::ifft(spectrum);
+  };
+  const auto report = [](const char* name, auto code) {
+    const auto before = da::counters();
+    code();
+    const auto work = da::counters() - before;
+    std::cout << name << ": " << work.transfers << " transfers, "
+              << work.bytes_to_host + work.bytes_to_device << " bytes, "
+              << da::timeit(code, {.runs = 2}) << '\n';
+  };
+  report("scaling on the host", via_host);
+  report("staying on the device", on_device);
 
-int main(int argc, char** argv) {
-  return example::main(argc, argv, "spectrum", "The spectrum of a complex tone", run);
+  if (argc > 2) {
+    const std::filesystem::path folder = argv[2];
+    da::save(folder / "s.npy", s);
+    da::save(folder / "via_host.npy", via_host());
+    da::save(folder / "on_device.npy", on_device());
+  }
 }

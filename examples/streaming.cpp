@@ -1,55 +1,27 @@
 // Filters a signal that is larger than the memory limit, in chunks, with transfers beside the work.
+//
+//   g++ -std=c++20 -O3 -fopenmp -Iinclude examples/streaming.cpp
+//       -lfftw3_omp -lfftw3f_omp -lfftw3 -lfftw3f
 #include <devarray/fft.hpp>
+#include <devarray/io.hpp>
 #include <devarray/math.hpp>
 #include <devarray/runtime.hpp>
-
-#include "support/example.hpp"
 
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdlib>
 #include <deque>
+#include <filesystem>
+#include <iostream>
 #include <numbers>
 #include <random>
-#include <vector>
+#include <string>
 
-namespace {
-
+namespace da = devarray;
 using samples = da::host_array<float>;
-
-constexpr int64_t tap_count = 65;
-constexpr int64_t history = tap_count - 1;
-
-// A sinc under a Hann window, which passes a tenth of the band.
-samples low_pass() {
-  samples taps({tap_count});
-  for (int64_t k = 0; k < tap_count; ++k) {
-    const double x = std::numbers::pi * (static_cast<double>(k) - (history / 2.));
-    const double window = std::pow(std::cos(x / tap_count), 2);
-    taps[k] = static_cast<float>(window * (x == 0 ? 0.1 : std::sin(0.1 * x) / x));
-  }
-  return taps;
-}
-
-samples noisy_tone(int64_t count) {
-  std::minstd_rand bits(1);
-  std::uniform_real_distribution<float> noise(-1, 1);
-  samples signal({count});
-  for (int64_t i = 0; i < count; ++i) {
-    signal[i] = static_cast<float>(std::sin(0.05 * static_cast<double>(i))) + noise(bits);
-  }
-  return signal;
-}
-
-samples serial_filter(const samples& signal, const samples& taps) {
-  samples result(signal.shape());
-  for (int64_t i = 0, count = signal.size(); i < count; ++i) {
-    double total = 0;
-    for (int64_t k = 0; k <= std::min(history, i); ++k) total += double{taps[k]} * signal[i - k];
-    result[i] = static_cast<float>(total);
-  }
-  return result;
-}
 
 // Redrawn in place on a terminal; a log gets only the full bar.
 void show_progress(int64_t done, int64_t total) {
@@ -64,11 +36,12 @@ void show_progress(int64_t done, int64_t total) {
 // Overlap-save: each chunk begins with the last samples of the one before, whose results it drops.
 // Chunks take turns on the streams, so one can be uploaded and one downloaded while a third is
 // transformed, and the host fills the next meanwhile.
-samples stream_filter(const samples& signal, const samples& taps, int64_t length, int64_t lanes) {
+samples stream_filter(const samples& signal, const da::device_array<float>& taps, int64_t length) {
   const int64_t count = signal.size();
+  const int64_t history = taps.size() - 1;
   const int64_t step = length - history;
-  const auto response = da::fft::rfft(da::to_device(taps), {.n = length});
-  const std::vector<da::stream> streams(static_cast<std::size_t>(lanes));
+  const auto response = da::fft::rfft(taps, {.n = length});
+  const std::array<da::stream, 3> streams;
   std::deque<da::pending_copy<float>> in_flight;
   samples result(signal.shape());
   int64_t done = 0;
@@ -88,7 +61,7 @@ samples stream_filter(const samples& signal, const samples& taps, int64_t length
     std::copy_n(signal.begin() + start - old, old + fresh, chunk.begin() + history - old);
     if (in_flight.size() == streams.size()) collect_oldest();
 
-    const da::stream_scope on(streams[static_cast<std::size_t>(start / step % lanes)]);
+    const da::stream_scope on(streams[static_cast<std::size_t>(start / step) % streams.size()]);
     auto spectrum = da::fft::rfft(da::to_device_async(std::move(chunk)));
     spectrum *= response;
     const auto filtered = da::fft::irfft(spectrum);
@@ -98,37 +71,43 @@ samples stream_filter(const samples& signal, const samples& taps, int64_t length
   return result;
 }
 
-void run(example& ex) {
-  const int64_t& count = ex.size("--samples", "The length of the signal", 1 << 24, 1 << 14);
-  const int64_t& log2_chunk = ex.size("--log2-chunk", "A chunk has 2^this samples", 18, 8, 7, 30);
-  const int64_t& lanes = ex.size("--streams", "How many chunks are in flight", 3, 3, 1, 8);
-  ex.start();
-  const int64_t length = int64_t{1} << log2_chunk;
-  const int64_t limit = 24 * length * int64_t{sizeof(float)};
-  const samples signal = noisy_tone(count);
-  const samples taps = low_pass();
+int main(int argc, char** argv) {
+  const int64_t n = argc > 1 ? std::strtoll(argv[1], nullptr, 10) : 1 << 24;
+  if (n < 1) {
+    std::cerr << "usage: streaming [SAMPLES [FOLDER]]\n";
+    return 2;
+  }
+  std::cout << "streaming on " << da::current_device().name << '\n';
 
+  // A noisy tone, on the host.
+  std::minstd_rand bits(1);
+  std::uniform_real_distribution<float> noise(-1, 1);
+  samples signal({n});
+  for (int64_t i = 0; i < n; ++i) signal[i] = float(std::sin(0.05 * double(i))) + noise(bits);
+
+  // A sinc under a Hann window, which passes a tenth of the band.
+  const auto k = da::arange<float>(-32, 33);
+  const da::device_array taps =
+      0.1 * da::sinc(0.1 * k) * da::square(da::cos(std::numbers::pi / 65 * k));
+
+  const int64_t chunk_length = n < (1 << 22) ? 256 : 1 << 18;
+  const int64_t limit = 24 * chunk_length * int64_t{sizeof(float)};
   da::set_memory_limit(limit);
-  std::cout << "  " << signal.nbytes() << " bytes of signal, and a limit of " << limit << '\n';
+  std::cout << signal.nbytes() << " bytes of signal, and a limit of " << limit << '\n';
   try {
     da::to_device(signal);
-    ex.check("the whole signal should not fit", signal.nbytes() <= limit);
   } catch (const da::out_of_memory& refusal) {
-    std::cout << "  all at once: " << refusal.what() << '\n';
+    std::cout << "all at once: " << refusal.what() << '\n';
   }
 
-  const samples result = stream_filter(signal, taps, length, lanes);
-  std::cout << "  in chunks: at most " << da::memory_info().peak << " bytes in use, "
+  const samples filtered = stream_filter(signal, taps, chunk_length);
+  std::cout << "in chunks: at most " << da::memory_info().peak << " bytes in use, "
             << da::counters().transfers << " transfers\n";
-  ex.check_close("the filtered signal", result, serial_filter(signal, taps), {.absolute = 1e-5});
 
-  da::set_memory_limit(da::no_memory_limit);
-  ex.save(da::to_device(result));
-}
-
-}  // namespace
-
-int main(int argc, char** argv) {
-  return example::main(argc, argv, "streaming", "An FFT filter over a signal that does not fit",
-                       run);
+  if (argc > 2) {
+    const std::filesystem::path folder = argv[2];
+    da::set_memory_limit(da::no_memory_limit);
+    da::save(folder / "signal.npy", da::to_device(signal));
+    da::save(folder / "filtered.npy", da::to_device(filtered));
+  }
 }

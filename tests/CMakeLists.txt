@@ -45,6 +45,7 @@ include(unit_tests.cmake)
 include(distributed/tests.cmake)
 include(formats/tests.cmake)
 include(debugger/tests.cmake)
+include(examples/tests.cmake)
 
 if(host IN_LIST backends)
   add_test_program(compatibility_host host compatibility/main.cpp)

@@ -58,7 +58,7 @@ library_packages=(libcairo2-dev libzip-dev libfftw3-dev libopenblas-dev liblapac
   libboost-context-dev libhwy-dev libdlpack-dev libhdf5-dev libpng-dev libtiff-dev libsndfile1-dev)
 
 install_test_packages() {
-  install_packages g++ cmake ninja-build ccache pkg-config libcli11-dev "${library_packages[@]}" \
+  install_packages g++ cmake ninja-build ccache pkg-config "${library_packages[@]}" \
     'libcatch2-dev|catch2' clang libomp-dev git make dpkg-dev file python3-dev libclang-rt-dev \
     openmpi-bin libopenmpi-dev gdb
 }

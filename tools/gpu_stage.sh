@@ -23,7 +23,7 @@ stage_package() {
   is_installed "$1" || return 0
   mkdir -p "$folder"
   echo "$2 ${3:-}" >"$folder/probe"
-  dpkg-query --listfiles "$1" | grep -E '^/usr/include/|/(Catch2|CLI11)/.*\.cmake$|libCatch2.*\.a$' |
+  dpkg-query --listfiles "$1" | grep -E '^/usr/include/|/Catch2/.*\.cmake$|libCatch2.*\.a$' |
     tar --create --no-recursion --files-from=- 2>/dev/null | tar -x -C "$folder"
   [[ -n ${3:-} ]] || return 0
   library=$(dirname "$(g++ -print-file-name="${3%.*}")")/$3
@@ -68,7 +68,6 @@ gpu_stage() {
   mkdir -p "$staged"/{lib,python}
   stage_package catch2 catch2/catch.hpp
   stage_package libcatch2-dev catch2/catch_all.hpp
-  stage_package libcli11-dev CLI/App.hpp
   stage_package libdlpack-dev dlpack/dlpack.h
   stage_package libcairo2-dev cairo/cairo.h "$(soname libcairo.so)"
   stage_package libzip-dev zip.h "$(soname libzip.so)"

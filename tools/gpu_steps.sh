@@ -33,6 +33,7 @@ gpu_build() {
   generate_rows "$python" "$1"
   use_missing_libraries "$1"
   configure "$1" "${gpu_options[@]}" "-DCMAKE_PREFIX_PATH=$1/prefix" \
+    "-DDEVARRAY_PEERS_PYTHON=$(command -v "$python")" \
     "-DCMAKE_CUDA_FLAGS=-isystem=$1/prefix/include ${CUDAFLAGS:-}" \
     "-DCMAKE_CXX_FLAGS=-idirafter $1/prefix/include ${CXXFLAGS:-}" | grep -v '^-- [^d]'
   if [[ $kinds == *everything* ]]; then
@@ -80,8 +81,10 @@ gpu_all_tests() { use_missing_libraries "$1" && run_ctest "$1"; }
 gpu_slow() { use_missing_libraries "$1" && run_ctest "$1" -C slow -L slow --parallel 1; }
 
 gpu_examples() {
+  local targets
   use_missing_libraries "$1"
-  run_examples "$1" cuda "$(programs "$1" example | grep -v _mpi)"
+  mapfile -t targets < <(programs "$1" example | grep -v _mpi)
+  run_ctest "$1" -L "$(any_of "${targets[@]}")" --verbose
 }
 
 # sanitize_one SECONDS TOOL PROGRAM: passes if it has found no error when it or the time ends.

@@ -47,7 +47,7 @@ modes_of() {
 # tidy MODE SOURCE HEADER_REGEX: one run of clang-tidy, which prints only if it finds something.
 tidy() {
   local mode=$1 source=$2 headers=$3 output
-  local flags=(-std=c++20 -Itests -Iexamples -isystem /usr/include/cairo -isystem /usr/include/eigen3
+  local flags=(-std=c++20 -Itests -isystem /usr/include/cairo -isystem /usr/include/eigen3
     '-DDEVARRAY_TEST_DATA=""' -DOMPI_SKIP_MPICXX -isystem "$(pkg-config --variable=includedir ompi-c)")
   # clang-tidy skips system headers, so the library costs its time once rather than in each program.
   if [[ $source == "$scratch"/* ]]; then flags+=(-Iinclude); else flags+=(-isystem include); fi

@@ -1,39 +1,37 @@
 // Thrust's algorithms on a view and on an expression, with no copies.
+//
+//   nvcc -std=c++20 -O3 -arch=sm_75 --extended-lambda --expt-relaxed-constexpr -Iinclude
+//       -x cu examples/cuda/thrust_sort.cpp
+#include <devarray/io.hpp>
 #include <devarray/math.hpp>
 #include <devarray/thrust.hpp>
-
-#include "support/example.hpp"
 
 #include <thrust/count.h>
 #include <thrust/sort.h>
 
-#include <algorithm>
+#include <cstdlib>
+#include <filesystem>
+#include <iostream>
 
-namespace {
+namespace da = devarray;
 
-void run(example& ex) {
-  const int64_t& n = ex.size("--size", "The number of rows", 1'000'000, 2000);
-  ex.start();
+int main(int argc, char** argv) {
+  const int64_t n = argc > 1 ? std::strtoll(argv[1], nullptr, 10) : 1'000'000;
+  if (n < 1) {
+    std::cerr << "usage: thrust_sort [ROWS [FOLDER]]\n";
+    return 2;
+  }
+  std::cout << "thrust_sort on " << da::current_device().name << '\n';
 
   da::device_array m = da::sin(da::arange<float>(2 * n).reshape({n, 2}));
   const auto column = m(da::_, 0);
-  auto expected = column.copy_to_host();
-  std::sort(expected.begin(), expected.end());
-
   thrust::sort(da::thrust_policy(), da::thrust_begin(column), da::thrust_end(column));
   std::cout << m << '\n';
-  ex.check_close("thrust::sort", column.copy_to_host(), expected, {});
 
   const auto is_large = column > 0.5;
   const auto count = thrust::count(da::thrust_policy(), da::thrust_begin(is_large),
                                    da::thrust_end(is_large), true);
-  const auto on_host = expected.end() - std::upper_bound(expected.begin(), expected.end(), 0.5F);
-  ex.expect("values over 0.5", count, static_cast<double>(on_host), 0);
-  ex.save(m);
-}
+  std::cout << "over 0.5 in the first column: " << count << '\n';
 
-}  // namespace
-
-int main(int argc, char** argv) {
-  return example::main(argc, argv, "thrust_sort", "Sorts one column of a matrix with Thrust", run);
+  if (argc > 2) da::save(std::filesystem::path(argv[2]) / "m.npy", m);
 }

@@ -1,5 +1,5 @@
 # HDF5, images and sound: one program, which also writes the files that Python's libraries check.
-set(DEVARRAY_PEERS_PYTHON "" CACHE FILEPATH "A Python with h5py, Pillow, SciPy and tifffile")
+set(DEVARRAY_PEERS_PYTHON "" CACHE FILEPATH "A Python with h5py, Pillow, SciPy and tifffile, to check files and examples")
 
 foreach(backend IN LISTS backends)
   if(formats_missing)

@@ -3,7 +3,7 @@
 # shellcheck source=tests/packaging/common.sh
 source "$(dirname "$0")/common.sh"
 
-# Hides the optional libraries, but not CLI11.
+# Hides the optional libraries.
 mkdir empty
 configure_project "$root" "-DCMAKE_FIND_ROOT_PATH=$work/empty" -DCMAKE_FIND_ROOT_PATH_MODE_INCLUDE=ONLY \
   -DCMAKE_DISABLE_FIND_PACKAGE_MPI=ON >/dev/null
@@ -11,7 +11,7 @@ grep -q ' raw_kernel ' build/programs.txt || fail "an example that needs no libr
 if grep -E ' (spectrum|matmul) |^unit' build/programs.txt; then fail "these lack their libraries"; fi
 if ctest --test-dir build -R spectrum >/dev/null 2>&1; then fail "no test reports the missing example"; fi
 
-configure_project "$root" -DCMAKE_DISABLE_FIND_PACKAGE_CLI11=ON >/dev/null
+configure_project "$root" -DDEVARRAY_EXAMPLES=spectrum >/dev/null
 output=$(cmake --build build 2>&1) && fail "a build of nothing passed"
-[[ $output == *"nothing to build"*CLI11* ]] || fail "the build said: $output"
+[[ $output == *"nothing to build"*FFTW* ]] || fail "the build said: $output"
 cmake --install build --prefix installed >/dev/null
