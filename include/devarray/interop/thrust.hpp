@@ -69,6 +69,20 @@ auto strided_iterator(T* first, const dims& shape, const dims& strides) {
       thrust::make_transform_iterator(thrust::counting_iterator<int64_t>(0), offset));
 }
 
+/// Where each operand begins.
+template <std::size_t Operands>
+struct origins {
+  std::byte* address[Operands];
+  int64_t position[Operands];
+
+  explicit origins(const loop_nest& nest) {
+    for (std::size_t k = 0; k < Operands; ++k) {
+      address[k] = nest.operands[k].address();
+      position[k] = nest.operands[k].offset;
+    }
+  }
+};
+
 template <class Formula, class Inputs = typename Formula::operand_types>
 struct formula_at;
 
@@ -78,10 +92,10 @@ struct formula_at<Formula, type_list<Inputs...>> {
 
   Formula formula;
   wide_indexer<operands> indexer;
-  backend::origins<operands> from;
+  origins<operands> from;
 
   struct element {
-    const backend::origins<operands>& from;
+    const origins<operands>& from;
     typename wide_indexer<operands>::offsets at;
 
     template <std::size_t Input>
@@ -106,7 +120,7 @@ auto formula_iterator(const lazy<Formula>& value) {
   if constexpr (formula_traits<Formula>::has_computed) inputs.plan = plan_loop;
   bound_operands bound(value.shape, region{}, inputs, storing::all);
   const loop_nest& nest = bound.nest();
-  const backend::origins<operand_count<Formula> + 1> from(nest);
+  const origins<operand_count<Formula> + 1> from(nest);
   return thrust::make_transform_iterator(
       thrust::counting_iterator<int64_t, thrust::device_system_tag>(0),
       formula_at<Formula>{value.formula, wide_indexer<operand_count<Formula> + 1>(nest), from});

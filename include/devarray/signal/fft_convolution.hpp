@@ -106,8 +106,8 @@ device_array<T> convolve_by_fft(const convolution_plan& plan, const device_view<
                                          : convolve_in_blocks(plan, cut, b, a);
   }
   const fft::nd_options over{.s = plan.fft_lengths, .axes = plan.fft_axes};
-  const auto circular =
-      convolved_circularly(a, padded_spectrum(b, {over.s, over.axes, fft::norm::forward}), over);
+  const auto circular = convolved_circularly(
+      a, padded_spectrum(b, {.s = over.s, .axes = over.axes, .norm = fft::norm::forward}), over);
   return rearranged(circular, [&](const layout& of) { return plan.wanted_part(of); }).copy();
 }
 

@@ -66,7 +66,7 @@ struct measure_plateau {
     const T top = x.values[left];
     const int64_t after = x.template walk<1>(
         left + 1, x.size - 1,
-        [&](value_range<T> of, int, int64_t) { return of.low == top && of.high == top; });
+        [&](sample_range<T> of, int, int64_t) { return of.low == top && of.high == top; });
     const int64_t peak = (left + after - 1) / 2;
     places[k] = peak;
     if (sizes != nullptr) sizes[k] = after - left;
@@ -91,7 +91,7 @@ struct measure_prominence {
     T lowest = top;
     int lowest_level = 0;
     int64_t lowest_block = peak;
-    x.template walk<Step>(peak + Step, end, [&](value_range<T> of, int level, int64_t block) {
+    x.template walk<Step>(peak + Step, end, [&](sample_range<T> of, int level, int64_t block) {
       if (!(of.high <= top)) return false;
       const bool is_lower = of.low < lowest;
       lowest = is_lower ? of.low : lowest;
@@ -129,7 +129,7 @@ struct measure_width {
   template <int Step>
   DEVARRAY_FN double crossing(int64_t peak, int64_t base, double height) const {
     const int64_t i = x.template walk<Step>(
-        peak, base, [&](value_range<T> of, int, int64_t) { return height < of.low; });
+        peak, base, [&](sample_range<T> of, int, int64_t) { return height < of.low; });
     const double value = x.values[i];
     const double part = value < height ? (height - value) / (x.values[i - Step] - value) : 0;
     return static_cast<double>(i) - (Step * part);

@@ -26,9 +26,10 @@ struct leading_peak {
     // Peaks are at least 2 apart, which bounds how many are near.
     const int64_t ahead = heights.size - 1 - k;
     const int64_t end = i + (Step * (1 + (ahead < distance / 2 ? ahead : distance / 2)));
-    const int64_t higher = heights.template walk<Step>(
-        i + Step, end,
-        [&](value_range<T> of, int, int64_t) { return Step > 0 ? of.high < own : of.high <= own; });
+    const int64_t higher =
+        heights.template walk<Step>(i + Step, end, [&](sample_range<T> of, int, int64_t) {
+          return Step > 0 ? of.high < own : of.high <= own;
+        });
     leads[k] = higher == end || (peaks[higher] - peaks[i]) * Step >= distance;
   }
 };

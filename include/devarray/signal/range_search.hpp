@@ -9,7 +9,7 @@ namespace devarray::detail {
 
 /// `high` is NaN if any value is.
 template <class T>
-struct value_range {
+struct sample_range {
   T low;
   T high;
 };
@@ -22,12 +22,12 @@ struct range_search {
 
   const T* values;
   int64_t size;
-  const value_range<T>* ranges = nullptr;  ///< Of whole blocks only.
+  const sample_range<T>* ranges = nullptr;  ///< Of whole blocks only.
   int levels = 0;
   int64_t level_starts[most_levels] = {};
 
   /// At level 0, a block is one value.
-  DEVARRAY_FN value_range<T> range(int level, int64_t block) const {
+  DEVARRAY_FN sample_range<T> range(int level, int64_t block) const {
     if (level == 0) return {values[block], values[block]};
     return ranges[level_starts[level] + block];
   }
@@ -39,7 +39,7 @@ struct range_search {
     // Most walks end within a few steps.
     int64_t at = from;
     for (const int64_t stop = from + (Step * fan); at != stop; at += Step) {
-      if (at == end || !passes(value_range<T>{values[at], values[at]}, 0, at)) return at;
+      if (at == end || !passes(sample_range<T>{values[at], values[at]}, 0, at)) return at;
     }
     int level = 0;
     int highest = levels;
@@ -83,7 +83,7 @@ struct summarize_blocks {
   range_search<T> search;
   int level;
   int64_t count;
-  value_range<T>* ranges;
+  sample_range<T>* ranges;
 
   DEVARRAY_FN void operator()(const team& own, unsigned index) const {
     const int64_t first = int64_t{index} * blocks;
@@ -91,13 +91,13 @@ struct summarize_blocks {
     T* const lows = own.memory<T>();
     T* const highs = level == 1 ? lows : lows + (fan * pitch);
     team::visit(used, fan, [&](int block, int k) {
-      const value_range<T> part = search.range(level - 1, ((first + block) * fan) + k);
+      const sample_range<T> part = search.range(level - 1, ((first + block) * fan) + k);
       lows[(k * pitch) + block] = part.low;
       if (level > 1) highs[(k * pitch) + block] = part.high;
     });
     team::sync();
     team::visit(used, [&](int block) {
-      value_range<T> all{lows[block], highs[block]};
+      sample_range<T> all{lows[block], highs[block]};
       for (int k = 1; k < fan; ++k) {
         const T low = lows[(k * pitch) + block];
         const T high = highs[(k * pitch) + block];
@@ -120,15 +120,15 @@ class searchable {
   /// Until then, a search goes value by value.
   void summarize() {
     if (search_.ranges != nullptr || search_.size < search_.fan) return;
-    ranges_ = empty<value_range<T>>({search_.size / (search_.fan - 1)});
-    value_range<T>* const ranges = write_pointer<value_range<T>>(ranges_);
+    ranges_ = empty<sample_range<T>>({search_.size / (search_.fan - 1)});
+    sample_range<T>* const ranges = write_pointer<sample_range<T>>(ranges_);
     search_.ranges = ranges;
     int64_t used = 0;
     for (int64_t count = search_.size / search_.fan; count > 0; count /= search_.fan) {
       search_.level_starts[++search_.levels] = used;
       using kernel = summarize_blocks<T>;
       backend::run_teams(
-          {ceil_div(count, kernel::blocks), kernel::fan * kernel::pitch * sizeof(value_range<T>),
+          {ceil_div(count, kernel::blocks), kernel::fan * kernel::pitch * sizeof(sample_range<T>),
            2 * kernel::fan * kernel::blocks},
           kernel{search_, search_.levels, count, ranges + used});
       used += count;
@@ -139,7 +139,7 @@ class searchable {
 
  private:
   device_view<const T> values_;
-  device_array<value_range<T>> ranges_;
+  device_array<sample_range<T>> ranges_;
   range_search<T> search_;
 };
 
