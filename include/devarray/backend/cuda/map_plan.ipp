@@ -88,7 +88,7 @@ DEVARRAY_INLINE void launch_map(const map_kernel_traits& traits, const void* for
     const auto items = static_cast<unsigned>(traits.items);
     plan.packed_threads = plan.count / (items * warp_threads) * warp_threads;
     plan.first_loose = plan.packed_threads * (items - 1);
-  } else if (axis < 0 && plan.count > block_threads) {
+  } else if (axis < 0 && plan.count > block_threads && traits.loose_items > 1) {
     space_items(traits.loose_items, piece, plan, operands.data());
   }
   const kernel_grid grid =
