@@ -128,12 +128,15 @@ struct tile_routine<Op, T, More...> {
   }
 };
 
-/// libmvec's `powf` looks values up in tables, which is slow. For a positive base, two series in
-/// double precision are twice as fast, and good to 2^-32.
+/// libmvec's `powf` looks values up in tables, which is slow. With AVX-512 and a positive base,
+/// two series in double precision are faster, and good to 2^-32.
 template <>
 struct tile_routine<ops::pow, float, float> {
   static void run(const ops::pow& /*op*/, int count, float* out, const float* base,
                   const float* exponent) {
+    if (!__builtin_cpu_supports("avx512dq")) {
+      return x86::call_libmvec<ops::pow>(count, out, base, exponent);
+    }
     run_widest<each_value_loop>([](float x, float y) { return two_to(y * log2_of(x)); }, count, out,
                                 base, exponent);
     const auto is_plain = [](float x, float y) {
@@ -146,12 +149,15 @@ struct tile_routine<ops::pow, float, float> {
   }
 
  private:
+  /// Terms go in pairs, which halves the chain of operations that wait for each other.
   template <class... Rest>
-  static double series(double x, double first, Rest... rest) {
-    if constexpr (sizeof...(Rest) == 0)
-      return first;
-    else
-      return rounded_add(first, x * series(x, rest...));
+  static double series(double x, double first, double second, Rest... rest) {
+    const double pair = __builtin_fma(second, x, first);
+    if constexpr (sizeof...(Rest) == 1) {
+      return __builtin_fma(rest..., x * x, pair);
+    } else {
+      return __builtin_fma(series(x, rest...), x * x, pair);
+    }
   }
 
   /// With x = m × 2^whole and m near 1, ln m = 2 atanh((m − 1) / (m + 1)).
@@ -161,7 +167,7 @@ struct tile_routine<ops::pow, float, float> {
     const double m = from_bits<float>(to_bits(x) - (static_cast<std::uint32_t>(whole) << 23U));
     const double s = (m - 1) / (m + 1);
     const double atanh = s * series(s * s, 1, 1. / 3, 1. / 5, 1. / 7, 1. / 9, 1. / 11, 1. / 13);
-    return rounded_add(whole, atanh * (2 * std::numbers::log2e));
+    return __builtin_fma(atanh, 2 * std::numbers::log2e, whole);
   }
 
   static float two_to(double power) {
