@@ -11,6 +11,7 @@
 #include <devarray/statistics.hpp>
 
 #include <complex>
+#include <utility>
 
 using da::_;
 
@@ -81,6 +82,19 @@ TEST_CASE("a loop goes along the first axis") {
         for (const auto& each : a.sum()) FAIL(each);
       }(),
       da::shape_error);
+}
+
+TEST_CASE("a list in braces is an index array") {
+  auto a = sample();
+  const std::size_t last = 2;
+  CHECK(values(a({1, 0, -1})) == doubles{6, 5, 4, 3, 1, 2, 6, 5, 4});
+  CHECK(values((a * 2)(_, {0, last})) == doubles{6, 4, 12, 8});
+  CHECK(values(std::as_const(a)({0, 1}, {2, 0})) == doubles{2, 6});
+  CHECK(a({0}).shape() == da::dims{1, 3});
+  a({0, 1}, 1) = 0;
+  a(1)({0, 2}) += 1;
+  CHECK(values(a) == doubles{3, 0, 2, 7, 0, 5});
+  CHECK(values(da::bincount(a(0).argsort(), a(1), 4)) == doubles{5, 7, 0, 0});
 }
 
 TEST_CASE("array takes mixed numbers, host ranges and arrays") {

@@ -32,6 +32,9 @@ function(add_catch_program backend program source)
   endif()
   add_test_program(${program}_${backend} ${backend} "${source}")
   target_link_libraries(${program}_${backend} PRIVATE test_main)
+  if(backend STREQUAL "cuda")  # References are in long double, which the device never sees.
+    target_compile_options(${program}_cuda PRIVATE -diag-suppress=20208)
+  endif()
 endfunction()
 
 # add_unit_tests(BACKEND PROGRAM HOST_FLAGS SOURCE...) registers BACKEND/NAME for each NAME.cpp.

@@ -28,8 +28,10 @@ INTRODUCTION = """# Functions
 
 Every function and class, under the header that gives it. `<devarray/devarray.hpp>` includes all but
 `distributed`, `hdf5`, `imageio`, `ndimage`, `plot`, `thrust` and `wav`.
-[Coming from NumPy](numpy.md) has the spellings, the methods and what is absent. `./dev reference`
-makes this page from the headers, and an HTML reference with every signature and option.
+[Coming from NumPy](numpy.md) has the spellings, the methods and what is absent.
+
+An argument with a `?` may be left out, and so may any option in braces. `./dev reference` makes
+this page from the headers, and an HTML reference with every type and default.
 """
 
 HINTS_BEGIN = """\
@@ -71,6 +73,7 @@ class Entry(NamedTuple):
     name: str
     is_class: bool
     summary: str
+    call: tuple[str, ...]  # The parameters' names, and the options as they are written.
 
 
 @cache
@@ -79,7 +82,7 @@ def included_by(path: Path) -> list[Path]:
     return [HEADERS / name for name in names]
 
 
-def public_header(path: Path) -> str | None:
+def public_header(path: Path) -> str:
     """The header that lists a file. If several do, the one of its folder's name."""
     listing = [top.stem for top in sorted(HEADERS.glob("*.hpp")) if path in included_by(top)]
     if path.parent == HEADERS:
@@ -89,10 +92,43 @@ def public_header(path: Path) -> str | None:
     return listing[0]
 
 
+@cache
+def option_structs() -> dict[tuple[str, str], str]:
+    """Each struct of options as it is written in a call, by its folder and by its name alone."""
+    found = {}
+    for path in sorted(HEADERS.glob("**/*.hpp")):
+        code = re.sub(r"//.*", "", path.read_text(encoding="utf-8"))
+        for name, body in re.findall(r"(?ms)^struct (\w*options) \{(.*?)^\};", code):
+            fields = re.findall(r"(?m)^  \w[^(=;]*? (\w+)(?:\[\d\])?(?:\{.*\}| =[^;]*)?;", body)
+            written = "{" + ", ".join(f".{field}" for field in fields if field != "tag") + "}"
+            found[path.parent.name, name] = found["", name] = written
+    return found
+
+
+def parameters(declaration: str, folder: str) -> tuple[str, ...]:
+    """From the text that follows a function's opening bracket."""
+    names, depth, start = [], 0, 0
+    for mark in re.finditer(r"[][(){}<>,]", declaration):
+        depth += (mark[0] in "([{<") - (mark[0] in ")]}>")
+        if depth < 0 or (depth == 0 and mark[0] == ","):
+            declared, optional, _ = declaration[start : mark.start()].partition("=")
+            words = re.findall(r"\w+", re.sub(r"\[\w*\]|(?<=options)_t", "", declared))
+            structs = option_structs()
+            options = [structs.get((folder, word), structs.get(("", word))) for word in words[:-1]]
+            if words:
+                name = words[-1] + "..." * ("..." in declared) + "?" * bool(optional)
+                names.append(next(filter(None, options), name))
+            start = mark.end()
+        if depth < 0:
+            break
+    return tuple(names)
+
+
 def entries_in(path: Path) -> Iterator[Entry]:
     namespace: str | None = None
     comment: list[str] = []
-    for line in path.read_text(encoding="utf-8").splitlines():
+    lines = path.read_text(encoding="utf-8").splitlines()
+    for number, line in enumerate(lines):
         if opened := NAMESPACE.match(line):
             namespace = None if opened[1] == "detail" else opened[1] or ""
         elif line.startswith("}  // namespace") or namespace is None:
@@ -102,32 +138,56 @@ def entries_in(path: Path) -> Iterator[Entry]:
         elif found := DECLARATION.match(line):
             text = " ".join(filter(None, comment))
             summary = re.split(r"(?<!^Collective\.)(?<=\.) (?=[A-Z`]|[fc]\[)", text)[0]
+            call: tuple[str, ...] = ("x",) if "UNARY" in line else ("a", "b")
+            if not found[1]:
+                following = " ".join(lines[number : number + 6])[found.end() :]
+                call = parameters(following, path.parent.name) if found[3] else ()
             name = found[1] or found[2] or found[3]
-            yield Entry(public_header(path) or "", namespace, name, bool(found[2]), summary)
+            yield Entry(public_header(path), namespace, name, bool(found[2]), summary, call)
             comment = []
         elif not line:
             comment = []
 
 
-def entries() -> list[Entry]:
-    found: dict[tuple[str, str, str], Entry] = {}
+def entries() -> dict[Entry, list[tuple[str, ...]]]:
+    """The first entry of each name that has a comment, with the calls of all its overloads."""
+    overloads: dict[tuple[str, str, str], list[Entry]] = {}
     for path in sorted(HEADERS.glob("**/*.hpp"), key=lambda path: (path.stem != "functions", path)):
         for entry in entries_in(path):
-            is_data = re.search(r"_(options|result|t)$|^options$|^operator$", entry.name)
-            if entry.summary and not is_data:
-                found.setdefault((entry.header, entry.namespace, entry.name), entry)
-    return sorted(found.values())
+            if not re.search(r"_(options|result|t)$|^options$|^operator$", entry.name):
+                overloads.setdefault((entry.header, entry.namespace, entry.name), []).append(entry)
+    return {
+        described: [entry.call for entry in same]
+        for _, same in sorted(overloads.items())
+        if (described := next((entry for entry in same if entry.summary), None))
+    }
 
 
-def index(listed: list[Entry]) -> str:
+def spelled(calls: list[tuple[str, ...]]) -> list[str]:
+    """The distinct calls. One that only leaves arguments out of another marks them as optional."""
+    longest: list[list[str]] = []
+    for call in sorted(calls, key=len, reverse=True):
+        given = {name.rstrip("?") for name in call}
+        wider = next(
+            (each for each in longest if given <= {name.rstrip("?") for name in each}), None
+        )
+        if wider is None:
+            longest.append(list(call))
+        else:
+            wider[:] = [n if n in given or n[-1] in "?}" else f"{n}?" for n in wider]
+    return [f"({', '.join(call)})" for call in longest]
+
+
+def index(listed: dict[Entry, list[tuple[str, ...]]]) -> str:
     text = INTRODUCTION
     for header in dict.fromkeys(entry.header for entry in listed):
         text += f"\n## `<devarray/{header}.hpp>`\n\n| `da::` | |\n|---|---|\n"
-        for entry in listed:
+        for entry, calls in listed.items():
             if entry.header == header:
                 name = f"{entry.namespace}::{entry.name}" if entry.namespace else entry.name
+                forms = [""] if entry.is_class else spelled(calls)
                 summary = entry.summary.replace("|", "\\|")
-                text += f"| `{name}` | {summary} |\n"
+                text += f"| {', '.join(f'`{name}{form}`' for form in forms)} | {summary} |\n"
     return text
 
 
@@ -146,7 +206,7 @@ def hints(listed: list[Entry]) -> str:
 
 def main() -> None:
     listed = entries()
-    for path, text in (INDEX, index(listed)), (HINTS, hints(listed)):
+    for path, text in (INDEX, index(listed)), (HINTS, hints(list(listed))):
         if sys.argv[1:] != ["--check"]:
             path.write_text(text, encoding="utf-8")
         elif path.read_text(encoding="utf-8") != text:

@@ -9,11 +9,6 @@
 // function returns an array, a view, an expression, a scalar, or a tuple or vector of those.
 #pragma once
 
-// Host code holds values as long double, which the device never sees.
-#ifdef __NVCC__
-#pragma nv_diag_suppress 20208
-#endif
-
 #include "arrays.hpp"
 
 #include <devarray/reduce/axes.hpp>

@@ -97,6 +97,7 @@ class device_array : public detail::array_base<device_array<T>, T> {
     return device_view<const T>::subscript_of(owned_, std::forward<Index>(index)...);
   }
 
+  using detail::array_methods<device_array>::operator();
   using detail::array_methods<device_array>::reshape;
   using detail::array_methods<device_array>::transpose;
 

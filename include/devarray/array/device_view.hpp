@@ -105,6 +105,7 @@ class device_view : public detail::array_base<device_view<T>, std::remove_const_
     }
   }
 
+  using detail::array_methods<device_view>::operator();
   using detail::array_methods<device_view>::reshape;
   using detail::array_methods<device_view>::transpose;
 

@@ -49,6 +49,7 @@ class expression : public detail::array_base<expression<Formula>, typename Formu
     }
   }
 
+  using detail::array_methods<expression>::operator();
   using detail::array_methods<expression>::reshape;
   using detail::array_methods<expression>::transpose;
 

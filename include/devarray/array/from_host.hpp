@@ -54,6 +54,21 @@ void upload_into(X&& target, const Range& values) {
   }
 }
 
+template <class X, class... Index>
+auto subscript_with_lists(X& x, Index&&... index) {
+  const auto as_subscript = []<class I>(const I& each) -> decltype(auto) {
+    if constexpr (std::same_as<I, braced_subscript>) {
+      const std::vector<int64_t> indices(each.items.begin(), each.items.end());
+      region uploaded = allocate_region({indices.size()}, sizeof(int64_t));
+      upload(uploaded, indices.data());
+      return adopt<dependent_t<int64_t, I>>(std::move(uploaded));
+    } else {
+      return each;
+    }
+  };
+  return x(as_subscript(index)...);
+}
+
 /// Numbers in nested braces, to any depth.
 template <class T>
 class nested_list {

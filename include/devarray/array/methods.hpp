@@ -6,6 +6,7 @@
 #include <devarray/core/config.hpp>
 
 #include <concepts>
+#include <initializer_list>
 #include <utility>
 
 namespace devarray::detail::method {
@@ -87,6 +88,24 @@ DEVARRAY_FUNCTION(var, "statistics.hpp")
 
 namespace devarray::detail {
 
+/// A subscript in braces, which is NumPy's list of indices.
+struct braced_subscript {
+  struct item : integer {
+    template <std::integral I>
+    item(I index) : integer(index) {
+      static_assert(!std::same_as<I, bool>, "write a mask as da::array({true, false})");
+    }
+  };
+
+  braced_subscript(std::initializer_list<item> list) : items(list) {}
+
+  std::initializer_list<item> items;
+};
+
+/// `x(index...)` with each `braced_subscript` made an array, which array/from_host.hpp defines.
+template <class X, class... Index>
+auto subscript_with_lists(X& x, Index&&... index);
+
 template <class Derived>
 class array_methods {
  public:
@@ -119,6 +138,26 @@ class array_methods {
   DEVARRAY_VIEW_METHOD(ravel)
   DEVARRAY_VIEW_METHOD(squeeze)
   DEVARRAY_VIEW_METHOD(swapaxes)
+
+  /// `a({0, 2})` and `a(_, {0, 2})`: a list in braces as the first or the second subscript.
+  template <std::same_as<braced_subscript> List = braced_subscript>
+  auto operator()(List&& list) const {
+    return subscript_with_lists(static_cast<const Derived&>(*this), list);
+  }
+  template <std::same_as<braced_subscript> List = braced_subscript>
+  auto operator()(List&& list) {
+    return subscript_with_lists(static_cast<Derived&>(*this), list);
+  }
+  template <class A = braced_subscript, class B = braced_subscript, class... Rest>
+    requires one_of<braced_subscript, A, B>
+  auto operator()(A&& a, B&& b, Rest&&... rest) const {
+    return subscript_with_lists(static_cast<const Derived&>(*this), a, b, rest...);
+  }
+  template <class A = braced_subscript, class B = braced_subscript, class... Rest>
+    requires one_of<braced_subscript, A, B>
+  auto operator()(A&& a, B&& b, Rest&&... rest) {
+    return subscript_with_lists(static_cast<Derived&>(*this), a, b, rest...);
+  }
 
   /// Sets every element.
   template <class Value>

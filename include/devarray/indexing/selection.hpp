@@ -162,6 +162,7 @@ class selection : public detail::array_base<selection<T, Picks>, T> {
   auto operator()(Index&&... index) const {
     return array()(std::forward<Index>(index)...);
   }
+  using detail::array_methods<selection>::operator();
   using detail::array_methods<selection>::reshape;
   using detail::array_methods<selection>::transpose;
 

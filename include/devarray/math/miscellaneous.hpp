@@ -40,7 +40,7 @@ DEVARRAY_FN auto clip(X x, Low low, High high) {
 
 /// What `nan_to_num` puts in. Infinities become the type's largest finite values unless given.
 struct nan_to_num_options {
-  double nan = 0;
+  detail::any_real nan = 0;
   std::optional<double> posinf{};
   std::optional<double> neginf{};
 };
@@ -50,16 +50,17 @@ template <detail::lazy_operands X>
 auto nan_to_num(X&& x, const nan_to_num_options& options = {}) {
   if constexpr (!detail::host_operand<X>) {
     detail::check_replacements<value_type_t<X>>(
-        {options.nan, options.posinf.value_or(0), options.neginf.value_or(0)});
+        {options.nan.value, options.posinf.value_or(0), options.neginf.value_or(0)});
   }
   return detail::elementwise(
-      detail::ops::nan_to_num{{}, options.nan, options.posinf, options.neginf}, std::forward<X>(x));
+      detail::ops::nan_to_num{{}, options.nan.value, options.posinf, options.neginf},
+      std::forward<X>(x));
 }
 
 template <detail::scalar X>
 DEVARRAY_FN auto nan_to_num(X x, const nan_to_num_options& options = {}) {
   return detail::scalar_result(
-      detail::ops::nan_to_num{{}, options.nan, options.posinf, options.neginf}, x);
+      detail::ops::nan_to_num{{}, options.nan.value, options.posinf, options.neginf}, x);
 }
 
 }  // namespace devarray::inline DEVARRAY_ABI

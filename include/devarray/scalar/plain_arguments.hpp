@@ -33,6 +33,11 @@ struct any_real {
   constexpr any_real() = default;
   template <real_scalar S>
   constexpr any_real(S number) : value(static_cast<double>(number)) {}
+  template <class X>
+    requires requires(const X& array) { array.copy_to_host(); }
+  any_real(const X& /*array*/) {
+    static_assert(never<X>, "this option is a number on the host: write .item()");
+  }
   constexpr operator double() const { return value; }
 };
 

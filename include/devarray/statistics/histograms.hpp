@@ -131,6 +131,10 @@ template <array_like X, array_like Weights>
 device_array<double> bincount(const X& x, const Weights& weights, bincount_options options = {}) {
   return bincount(x, {.weights = weights, .minlength = options.minlength});
 }
+template <array_like X, array_like Weights, std::integral Length>
+device_array<double> bincount(const X& x, const Weights& weights, Length minlength) {
+  return bincount(x, {.weights = weights, .minlength = minlength});
+}
 
 /// For an array or a scalar, the number of its bin.
 /// It is 0 before the first edge, 1 from there to the second, and so on. The edges may increase or
