@@ -13,10 +13,3 @@
 #else
 #include <devarray/backend/host/teams.hpp>
 #endif
-
-/// Unrolls a loop of a constant length, so that the arrays that it indexes stay in registers.
-#ifdef __CUDA_ARCH__
-#define DEVARRAY_UNROLLED _Pragma("unroll")
-#else
-#define DEVARRAY_UNROLLED
-#endif

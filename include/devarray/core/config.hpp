@@ -91,3 +91,13 @@ inline namespace DEVARRAY_ABI __attribute__((abi_tag)) {
 
 }  // namespace DEVARRAY_ABI
 }  // namespace devarray
+
+/// In device code, unroll a loop of a constant length, so that the arrays that it indexes stay in
+/// registers; or leave a loop rolled, so that it needs few of them.
+#ifdef __CUDA_ARCH__
+#define DEVARRAY_UNROLLED _Pragma("unroll")
+#define DEVARRAY_ROLLED _Pragma("unroll 1")
+#else
+#define DEVARRAY_UNROLLED
+#define DEVARRAY_ROLLED
+#endif

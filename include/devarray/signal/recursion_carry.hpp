@@ -213,6 +213,7 @@ struct repair_states {
   /// Tells whether the state is all NaN.
   DEVARRAY_FN bool copy_state(const T* from, T* to) const {
     bool is_lost = true;
+    DEVARRAY_ROLLED
     for (int k = 0; k < sections.states(); ++k) {
       const T value = from[k * lines.count()];
       is_lost = is_lost && value != value;  // NOLINT(misc-redundant-expression): true for NaN.
@@ -241,8 +242,10 @@ struct repair_states {
       }
       const T* const x =
           input + (outer * lines.outer_stride) + (chunk * lines.length * lines.step) + inner;
+      DEVARRAY_ROLLED
       for (int64_t t = 0; t < lines.length; ++t) {
         T value = x[t * lines.step];
+        DEVARRAY_ROLLED
         for (int s = 0; s < sections.count; ++s) {
           value = filter_sample(sections.section(s), sections.order, value,
                                 state + (s * sections.order * lines.count()), lines.count());

@@ -55,6 +55,7 @@ struct chunked_lines {
 template <class T>
 struct recursion_pass {
   using team = backend::team;
+  static constexpr bool needs_registers = true;
   /// The lines that a thread takes side by side. Four vectors hide the latency of a section.
   static constexpr int width = team::size > 1 ? 1 : complex_number<T> ? 4 : 128 / sizeof(T);
   /// The samples of each line in a tile.

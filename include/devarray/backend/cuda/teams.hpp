@@ -6,12 +6,6 @@
 #include <devarray/plan/team_work.hpp>
 #include <devarray/runtime/stream.hpp>
 
-#ifdef __CUDA_ARCH__
-#define DEVARRAY_ROLLED _Pragma("unroll 1")
-#else
-#define DEVARRAY_ROLLED
-#endif
-
 namespace devarray::detail::backend {
 
 /// Kernels are compiled for the host too, but never run there. See host/teams.hpp for the members.
@@ -131,8 +125,13 @@ class team {
 
 #ifdef __CUDACC__
 
+/// Left to itself, ptxas would rather spill a little than take more registers.
 template <class Kernel>
-__global__ void __launch_bounds__(team::size) team_kernel(const __grid_constant__ Kernel kernel) {
+inline constexpr int fewest_resident_teams = requires { Kernel::needs_registers; } ? 4 : 0;
+
+template <class Kernel>
+__global__ void __launch_bounds__(team::size, fewest_resident_teams<Kernel>)
+    team_kernel(const __grid_constant__ Kernel kernel) {
   kernel(team{}, blockIdx.x);
 }
 
@@ -156,5 +155,3 @@ void run_teams(const team_work& /*work*/, const Kernel& /*kernel*/) {
 #endif
 
 }  // namespace devarray::detail::backend
-
-#undef DEVARRAY_ROLLED
