@@ -1,4 +1,4 @@
-// error: .item()
+// error: write_dot_item
 #include <devarray/array.hpp>
 
 int main() { return devarray::zeros({}) > 0 ? 1 : 0; }

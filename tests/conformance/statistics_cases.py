@@ -148,7 +148,8 @@ def add_averages(cases: Cases) -> None:
             if a.size == 0:
                 continue
             if dtype == "f4":
-                cases.add("average", call, a, axes, keepdims, **ROUNDED)
+                # Terms of up to 5 cancel, so the rounding of their sum outlasts the result.
+                cases.add("average", call, a, axes, keepdims, atol=5 * 2**-23, **ROUNDED)
             along = a.shape if axes is None else tuple(np.take(a.shape, np.atleast_1d(axes)))
             for shape in dict.fromkeys([a.shape, along]):
                 weights = np.asarray(abs(cases.sample(shape, weight)) + 1)

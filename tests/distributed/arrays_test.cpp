@@ -134,7 +134,9 @@ TEST_CASE("any axes reduce") {
 }
 
 TEST_CASE("ranks combine totals before rounding them, and keep NaN") {
-  CHECK(da::sum(dist::split(world(), da::to_device(floats{0x1p24F, 1, 1, -0x1p24F}))).item() == 2);
+  CHECK(da::sum(dist::split(world(), da::to_device(floats{0x1p127F, 0x1p127F, 0x1p127F, -0x1p127F,
+                                                          -0x1p127F})))
+            .item() == 0x1p127F);
   const auto x = dist::split(world(), da::to_device(doubles{2, NAN, 8, NAN}));
   CHECK(std::isnan(da::max(x).item()));
   CHECK(da::argmax(x).item() == 1);

@@ -23,11 +23,8 @@ auto reinterpreted(X&& x);
 template <class X, class Range>
 void upload_into(X&& target, const Range& values);
 
-/// Words that a compiler repeats when it names a deleted function.
-template <std::size_t Length>
-struct hint {
-  char words[Length];
-};
+/// A compiler repeats this name when it refuses the conversion to a number.
+struct write_dot_item_to_get_the_number;
 
 template <class Derived, class T>
 class array_base : public array_tag, public array_methods<Derived> {
@@ -131,7 +128,7 @@ class array_base : public array_tag, public array_methods<Derived> {
     return __builtin_bit_cast(host_type_t<T>, bytes);
   }
 
-  template <class Number, hint<14> Cure = hint<14>{"write .item()"}>
+  template <class Number, class Cure = write_dot_item_to_get_the_number>
     requires std::is_arithmetic_v<Number>
   explicit operator Number() const = delete;  // The value is on the device: write .item().
 

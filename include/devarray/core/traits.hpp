@@ -16,4 +16,10 @@ inline constexpr bool never = false;
 template <class T, class... Parameters>
 using dependent_t = std::conditional_t<never<Parameters...>, void, T>;
 
+/// `&&` with no branch, so that a loop can vectorise.
+template <class... Bool>
+DEVARRAY_FN constexpr bool all_hold(Bool... conditions) {
+  return (... & conditions);
+}
+
 }  // namespace devarray::detail

@@ -60,7 +60,8 @@ struct nan_extreme_index_reducer : extreme_index_reducer<Wanted, T> {
   static bool prefers(compute_t<T> a, compute_t<T> b) {
     const bool is_number = !is_nan(a);
     const bool fills_gap = is_nan(b);
-    return is_number & (fills_gap | beats<Wanted>(a, b));
+    const bool is_better = beats<Wanted>(a, b);
+    return is_number & (fills_gap | is_better);
   }
 
   DEVARRAY_FN indexed<compute_t<T>> as_total(indexed<compute_t<T>> candidate) const {

@@ -125,7 +125,7 @@ struct floating_product_reducer : product_runs<T> {
       return {product, std::fabs(product) < before ? std::fabs(product) : before};
     }
     static bool suffices(accumulator run) {
-      return is_finite(run.product) & (std::fabs(run.least) > 0x1p-1000);
+      return all_hold(is_finite(run.product), std::fabs(run.least) > 0x1p-1000);
     }
     static auto widened(accumulator run) {
       return in_range(run.product * (run.least < 0 ? 0 : 1), 0);

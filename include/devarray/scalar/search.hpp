@@ -79,7 +79,7 @@ struct is_member_op {
   DEVARRAY_FN bool at_place(Value value, int64_t place) const {
     if (search.size == 0) return invert;
     const Element found = search.sorted[place < search.size ? place : 0];
-    return ((place < search.size) & !is_nan(value) & !precedes(value, found)) != invert;
+    return all_hold(place < search.size, !is_nan(value), !precedes(value, found)) != invert;
   }
 
   template <class Value>

@@ -19,7 +19,7 @@ struct begins_run_op {
   bool equal_nan;
 
   DEVARRAY_FN bool operator()(compute_t<T> before, compute_t<T> value) const {
-    return (before != value) & !(equal_nan & is_nan(before));
+    return all_hold(before != value, !all_hold(equal_nan, is_nan(before)));
   }
 };
 

@@ -70,7 +70,7 @@ struct tile_routine<ops::exp, complex<T>> {
                   value_tile(ops::sin{}, count, y.get()).get());
     const auto is_ordinary = [](complex<T> w) {
       using limits = complex_math::constants<T>;
-      return (w.real() < limits::exp_limit) & (std::fabs(w.imag()) < limits::infinity);
+      return all_hold(w.real() < limits::exp_limit, std::fabs(w.imag()) < limits::infinity);
     };
     mend_tile(op, is_ordinary, count, out, z);
   }
@@ -124,7 +124,7 @@ struct tile_routine<Op, complex<T>> {
                           lost_by_square(y.get()).get());
     const value_tile square([](complex<T> w) { return complex_math::norm(w); }, count, z);
     const auto join = [](T norm, T if_near, T if_far, T angle) {
-      const complex<T> log(((norm > T{0.5}) & (norm < 2) ? if_near : if_far) / 2, angle);
+      const complex<T> log((((norm > T{0.5}) & (norm < 2)) ? if_near : if_far) / 2, angle);
       if constexpr (std::same_as<Op, ops::log2>) return log * std::numbers::log2e_v<T>;
       if constexpr (std::same_as<Op, ops::log10>) return log * std::numbers::log10e_v<T>;
       return log;

@@ -20,7 +20,7 @@ struct by_real_quotient {
     const T divisor = is_unsafe ? T{1} : b;
     const auto quotient = static_cast<T>(static_cast<real>(a) / static_cast<real>(divisor));
     const T rest = ops::subtract{}(a, ops::multiply{}(quotient, divisor));
-    const bool rounded_up = (rest != 0) & (ops::is_negative(rest) != ops::is_negative(b));
+    const bool rounded_up = all_hold(rest != 0, ops::is_negative(rest) != ops::is_negative(b));
     if constexpr (std::same_as<Op, ops::fmod>) {
       return rest;
     } else if constexpr (std::same_as<Op, ops::remainder>) {

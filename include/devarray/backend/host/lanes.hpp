@@ -40,12 +40,14 @@ struct shortcut_runs : plain_runs<Shortcut> {
   static auto end_run(const typename Shortcut::accumulator& run) { return Shortcut::widened(run); }
 };
 
+template <class Reducer, class Value>
+concept has_shortcut_for =
+    requires { std::declval<typename Reducer::shortcut>().as_total(std::declval<Value>()); };
+
 /// The quickest way to fold a few `Value`s.
 template <class Value, class Reducer>
 auto quickest_runs(const Reducer& reducer) {
-  if constexpr (requires(Value value, typename Reducer::shortcut* quick) {
-                  quick->as_total(value);
-                }) {
+  if constexpr (has_shortcut_for<Reducer, Value>) {
     return shortcut_runs<typename Reducer::shortcut>{};
   } else if constexpr (has_runs<Reducer>) {
     return reducer;

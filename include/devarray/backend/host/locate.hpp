@@ -64,6 +64,10 @@ struct locate_down_loop {
     constexpr int64_t strip = 512;
     const Reducer reducer = *static_cast<const Reducer*>(erased);
     const value_block block = *given;
+    if (block.rows == 0) {  // A rank of a distributed array may hold no rows.
+      std::fill_n(static_cast<accumulator*>(block.totals), block.columns, reducer.identity());
+      return;
+    }
     const int64_t indices_per_row = block.columns / block.width;
     for (int64_t left = 0; left < block.columns; left += strip) {
       const int64_t columns = std::min(strip, block.columns - left);

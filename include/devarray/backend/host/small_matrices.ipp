@@ -31,8 +31,8 @@ struct matrix_group : matrix_lanes<T> {
   int count() const { return static_cast<int>(std::min<int64_t>(lanes, a.count - first)); }
 
   bool is_moderate(int lane) const {
-    return (this->poison[lane] == 0) & (this->largest[lane] < huge) &
-           (this->largest[lane] > 1 / huge);
+    return all_hold(this->poison[lane] == 0, this->largest[lane] < huge,
+                    this->largest[lane] > 1 / huge);
   }
 
   matrix_verdict verdict(int lane) const {
@@ -161,7 +161,7 @@ bool small_matrices<T>::determinants(const matrices& a, T* results, real_t<T>* l
         product = group.sign[lane];
         for (int k = 0; k < group.n; ++k) {
           product *= convert<wide>(group.row(k)[k][lane]);
-          is_in_range &= (pivot_size(product) > 0x1p-1000) & (pivot_size(product) < 0x1p1000);
+          is_in_range &= all_hold(pivot_size(product) > 0x1p-1000, pivot_size(product) < 0x1p1000);
         }
       }
       if (!is_in_range) {

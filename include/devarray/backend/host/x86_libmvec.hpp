@@ -140,7 +140,7 @@ struct tile_routine<ops::pow, float, float> {
     run_widest<each_value_loop>([](float x, float y) { return two_to(y * log2_of(x)); }, count, out,
                                 base, exponent);
     const auto is_plain = [](float x, float y) {
-      return (x >= 0x1p-126F) & is_finite(x) & is_finite(y);
+      return all_hold(x >= 0x1p-126F, is_finite(x), is_finite(y));
     };
     if (holds_for_tile(is_plain, count, base, exponent)) return;
     float general[math_tile];
