@@ -30,11 +30,11 @@ da::index_options mode_named(const std::string& name) {
 
 template <class Obj>
 void run_splices(conformance& suite) {
-  suite.run<singles, Obj, maybe_int>("delete", [](auto x, auto obj, maybe_int axis) {
+  suite.run<singles, Obj, maybe_int>("delete", [](const auto& x, auto obj, maybe_int axis) {
     return da::delete_(x, obj, axis_or_none(axis));
   });
   suite.run<singles, Obj, singles, maybe_int>("insert",
-                                              [](auto x, auto obj, auto y, maybe_int axis) {
+                                              [](const auto& x, auto obj, auto y, maybe_int axis) {
                                                 return da::insert(x, obj, y, axis_or_none(axis));
                                               });
 }
@@ -59,48 +59,53 @@ TEST_CASE("deleting, inserting, choosing and patterns of indices conform to NumP
   run_splices<int>(suite);
   run_splices<indices>(suite);
   run_splices<flags>(suite);
-  suite.run<singles, std::string, maybe_int>("delete_slice", [](auto x, auto text, maybe_int axis) {
-    return da::delete_(x, slice_of(text), axis_or_none(axis));
-  });
+  suite.run<singles, std::string, maybe_int>(
+      "delete_slice", [](const auto& x, const auto& text, maybe_int axis) {
+        return da::delete_(x, slice_of(text), axis_or_none(axis));
+      });
   suite.run<singles, std::string, singles, maybe_int>(
-      "insert_slice", [](auto x, auto text, auto y, maybe_int axis) {
+      "insert_slice", [](const auto& x, const auto& text, auto y, maybe_int axis) {
         return da::insert(x, slice_of(text), y, axis_or_none(axis));
       });
 
   using shorts = view<std::int16_t>;
   suite.run<flags, flags, singles, shorts, double>(
-      "select", [](auto c, auto d, auto x, auto y, double otherwise) {
+      "select", [](auto c, auto d, const auto& x, auto y, double otherwise) {
         return da::select(std::tie(c, d), std::tie(x, y), otherwise);
       });
   suite.run<flags, flags, singles, shorts, double>(
-      "select_from_ranges", [](auto c, auto d, auto x, auto y, double otherwise) {
+      "select_from_ranges", [](auto c, auto d, const auto& x, auto y, double otherwise) {
         return da::select(std::vector{c, d}, std::tie(x, y), otherwise);
       });
-  const auto choose = [](auto i, auto x, auto mode) { return da::choose(i, x, mode_named(mode)); };
+  const auto choose = [](auto i, const auto& x, const auto& mode) {
+    return da::choose(i, x, mode_named(mode));
+  };
   suite.run<indices, singles, std::string>("choose", choose);
   suite.run<flags, singles, std::string>("choose", choose);
   suite.run<indices, singles, shorts, std::string>(
-      "choose",
-      [&](auto i, auto x, auto y, auto mode) { return choose(i, std::tuple(x, y, 0.5), mode); });
+      "choose", [&](auto i, const auto& x, auto y, const auto& mode) {
+        return choose(i, std::tuple(x, y, 0.5), mode);
+      });
 
   suite.run<int, int, int>("tril_indices",
                            [](auto... given) { return da::tril_indices(given...); });
   suite.run<int, int, int>("triu_indices",
                            [](auto... given) { return da::triu_indices(given...); });
   suite.run<singles, int>("tril_indices_from",
-                          [](auto x, int k) { return da::tril_indices_from(x, k); });
+                          [](const auto& x, int k) { return da::tril_indices_from(x, k); });
   suite.run<singles, int>("triu_indices_from",
-                          [](auto x, int k) { return da::triu_indices_from(x, k); });
+                          [](const auto& x, int k) { return da::triu_indices_from(x, k); });
   suite.run<int, int>("diag_indices", [](int n, int /*three*/) { return da::diag_indices<3>(n); });
-  suite.run<singles>("diag_indices_from", [](auto x) { return da::diag_indices_from(x); });
+  suite.run<singles>("diag_indices_from", [](const auto& x) { return da::diag_indices_from(x); });
   suite.run<int, int>("mask_indices", [](int n, int k) {
     return da::mask_indices(n, [](const auto& m, auto above) { return da::triu(m, above); }, k);
   });
   suite.run<indices, flags>("ix_", [](auto i, auto j) { return da::ix_(i, j); });
-  suite.run<da::device_view<float>, singles, bool>("fill_diagonal", [](auto x, auto y, bool wrap) {
-    da::fill_diagonal(x, y, {.wrap = wrap});
-    return x;
-  });
+  suite.run<da::device_view<float>, singles, bool>("fill_diagonal",
+                                                   [](const auto& x, auto y, bool wrap) {
+                                                     da::fill_diagonal(x, y, {.wrap = wrap});
+                                                     return x;
+                                                   });
 
   run_extreme_at<true, double, indices>(suite);
   run_extreme_at<true, std::int8_t, indices>(suite);

@@ -59,39 +59,44 @@ void run_ordered(conformance& suite) {
                                   return function(x, sizes_or_flags(within), options);
                                 });
   };
-  run("minimum_filter", [](auto... all) { return ndi::minimum_filter(all...); });
-  run("maximum_filter", [](auto... all) { return ndi::maximum_filter(all...); });
-  run("median_filter", [](auto... all) { return ndi::median_filter(all...); });
+  run("minimum_filter", [](const auto&... all) { return ndi::minimum_filter(all...); });
+  run("maximum_filter", [](const auto&... all) { return ndi::maximum_filter(all...); });
+  run("median_filter", [](const auto&... all) { return ndi::median_filter(all...); });
   if constexpr (!std::same_as<T, std::int16_t>) {
-    run("grey_erosion", [](auto x, auto in, auto o) { return ndi::grey_erosion(x, in, grey(o)); });
+    run("grey_erosion",
+        [](auto x, const auto& in, const auto& o) { return ndi::grey_erosion(x, in, grey(o)); });
     run("grey_dilation",
-        [](auto x, auto in, auto o) { return ndi::grey_dilation(x, in, grey(o)); });
-    run("grey_opening", [](auto x, auto in, auto o) { return ndi::grey_opening(x, in, grey(o)); });
-    run("grey_closing", [](auto x, auto in, auto o) { return ndi::grey_closing(x, in, grey(o)); });
+        [](auto x, const auto& in, const auto& o) { return ndi::grey_dilation(x, in, grey(o)); });
+    run("grey_opening",
+        [](auto x, const auto& in, const auto& o) { return ndi::grey_opening(x, in, grey(o)); });
+    run("grey_closing",
+        [](auto x, const auto& in, const auto& o) { return ndi::grey_closing(x, in, grey(o)); });
   }
 }
 
 template <class Function>
 void run_raised(conformance& suite, const text& name, const Function& function) {
-  run_filter<view<float>, view<double>>(suite, name, [&](auto options, auto x, auto heights) {
-    return function(x, grey(options, heights));
-  });
+  run_filter<view<float>, view<double>>(suite, name,
+                                        [&](const auto& options, auto x, auto heights) {
+                                          return function(x, grey(options, heights));
+                                        });
   run_filter<view<uint8_t>, view<bool>, view<double>>(
-      suite, name, [&](auto options, auto x, auto footprint, auto heights) {
+      suite, name, [&](const auto& options, auto x, auto footprint, auto heights) {
         return function(x, footprint, grey(options, heights));
       });
 }
 
 template <class T>
 void run_for_type(conformance& suite) {
-  run_filter<view<T>, view<double>>(suite, "correlate",
-                                    [](auto o, auto x, auto w) { return ndi::correlate(x, w, o); });
-  run_filter<view<T>, view<double>>(suite, "convolve",
-                                    [](auto o, auto x, auto w) { return ndi::convolve(x, w, o); });
+  run_filter<view<T>, view<double>>(
+      suite, "correlate", [](const auto& o, auto x, auto w) { return ndi::correlate(x, w, o); });
+  run_filter<view<T>, view<double>>(
+      suite, "convolve", [](const auto& o, auto x, auto w) { return ndi::convolve(x, w, o); });
+  run_filter1d<view<T>, view<double>>(suite, "correlate1d", [](const auto& o, auto x, auto w) {
+    return ndi::correlate1d(x, w, o);
+  });
   run_filter1d<view<T>, view<double>>(
-      suite, "correlate1d", [](auto o, auto x, auto w) { return ndi::correlate1d(x, w, o); });
-  run_filter1d<view<T>, view<double>>(
-      suite, "convolve1d", [](auto o, auto x, auto w) { return ndi::convolve1d(x, w, o); });
+      suite, "convolve1d", [](const auto& o, auto x, auto w) { return ndi::convolve1d(x, w, o); });
   suite.run<view<T>, doubles, dims, text, double, double, std::optional<dims>, da::axis_list>(
       "gaussian_filter", [](auto x, const doubles& sigma, dims order, const text& mode, double cval,
                             double truncate, const std::optional<dims>& radius, auto axes) {
@@ -99,7 +104,7 @@ void run_for_type(conformance& suite) {
                                     {sizes_or_flags(order), boundaries_of(mode), cval, truncate,
                                      sizes_or_flags(radius.value_or(dims{})), axes});
       });
-  run_filter<view<T>, dims>(suite, "uniform_filter", [](auto options, auto x, dims size) {
+  run_filter<view<T>, dims>(suite, "uniform_filter", [](const auto& options, auto x, dims size) {
     return ndi::uniform_filter(x, sizes_or_flags(size), options);
   });
   run_ordered<T, dims>(suite);
@@ -178,19 +183,19 @@ TEST_CASE("image filters conform to SciPy") {
     return std::tuple{ndi::sobel<float>(x), ndi::gaussian_filter<float>(x, 1),
                       ndi::uniform_filter<float>(x)};
   });
-  run_filter1d<view<float>, int>(suite, "uniform_filter1d", [](auto o, auto x, int n) {
+  run_filter1d<view<float>, int>(suite, "uniform_filter1d", [](const auto& o, auto x, int n) {
     return ndi::uniform_filter1d(x, n, o);
   });
-  run_filter1d<view<float>, int>(suite, "minimum_filter1d", [](auto o, auto x, int n) {
+  run_filter1d<view<float>, int>(suite, "minimum_filter1d", [](const auto& o, auto x, int n) {
     return ndi::minimum_filter1d(x, n, o);
   });
-  run_filter1d<view<float>, int>(suite, "maximum_filter1d", [](auto o, auto x, int n) {
+  run_filter1d<view<float>, int>(suite, "maximum_filter1d", [](const auto& o, auto x, int n) {
     return ndi::maximum_filter1d(x, n, o);
   });
-  run_raised(suite, "grey_erosion", [](auto... all) { return ndi::grey_erosion(all...); });
-  run_raised(suite, "grey_dilation", [](auto... all) { return ndi::grey_dilation(all...); });
-  run_raised(suite, "grey_opening", [](auto... all) { return ndi::grey_opening(all...); });
-  run_raised(suite, "grey_closing", [](auto... all) { return ndi::grey_closing(all...); });
+  run_raised(suite, "grey_erosion", [](const auto&... all) { return ndi::grey_erosion(all...); });
+  run_raised(suite, "grey_dilation", [](const auto&... all) { return ndi::grey_dilation(all...); });
+  run_raised(suite, "grey_opening", [](const auto&... all) { return ndi::grey_opening(all...); });
+  run_raised(suite, "grey_closing", [](const auto&... all) { return ndi::grey_closing(all...); });
   suite.finish();
 }
 

@@ -17,10 +17,11 @@ using text = std::string;
 
 template <class... Args, class Function>
 void run_transform(conformance& suite, const text& name, const Function& function) {
-  suite.run<Args..., int, text, double, bool>(name, [&](Args... args, int order, const text& mode,
-                                                        double cval, bool prefilter) {
-    return function(ndi::interpolation_options{order, boundary_of(mode), cval, prefilter}, args...);
-  });
+  suite.run<Args..., int, text, double, bool>(
+      name, [&](const Args&... args, int order, const text& mode, double cval, bool prefilter) {
+        return function(ndi::interpolation_options{order, boundary_of(mode), cval, prefilter},
+                        args...);
+      });
 }
 
 auto reals(const doubles& list) { return one_or_each<da::detail::any_real>(list); }

@@ -107,10 +107,14 @@ da::host_array<bool> spiral(int64_t side) {
 
 TEST_CASE("binary morphology and measurements conform to SciPy") {
   conformance suite("image_regions");
-  run_binary(suite, "binary_erosion", [](auto... all) { return ndi::binary_erosion(all...); });
-  run_binary(suite, "binary_dilation", [](auto... all) { return ndi::binary_dilation(all...); });
-  run_binary(suite, "binary_opening", [](auto... all) { return ndi::binary_opening(all...); });
-  run_binary(suite, "binary_closing", [](auto... all) { return ndi::binary_closing(all...); });
+  run_binary(suite, "binary_erosion",
+             [](const auto&... all) { return ndi::binary_erosion(all...); });
+  run_binary(suite, "binary_dilation",
+             [](const auto&... all) { return ndi::binary_dilation(all...); });
+  run_binary(suite, "binary_opening",
+             [](const auto&... all) { return ndi::binary_opening(all...); });
+  run_binary(suite, "binary_closing",
+             [](const auto&... all) { return ndi::binary_closing(all...); });
   suite.run<int, int>("generate_binary_structure", [](int rank, int connectivity) {
     return ndi::generate_binary_structure(rank, connectivity);
   });
@@ -122,7 +126,7 @@ TEST_CASE("binary morphology and measurements conform to SciPy") {
       "binary_fill_holes", [](auto x, auto structure, int origin, auto axes) {
         return ndi::binary_fill_holes(x, structure, {.origin = origin, .axes = axes});
       });
-  const auto label = [](auto... all) {
+  const auto label = [](const auto&... all) {
     auto [labels, count] = ndi::label(all...);
     return std::tuple{labels, count};
   };
@@ -132,11 +136,12 @@ TEST_CASE("binary morphology and measurements conform to SciPy") {
   suite.run<view<int>, int>("find_objects", [](auto labels, int max_label) {
     return da::to_device(ends_of(ndi::find_objects(labels, max_label)));
   });
-  run_measure(suite, "sum_labels", [](auto... all) { return ndi::sum_labels(all...); });
-  run_measure(suite, "mean", [](auto... all) { return ndi::mean(all...); });
-  run_measure(suite, "minimum", [](auto... all) { return ndi::minimum(all...); });
-  run_measure(suite, "maximum", [](auto... all) { return ndi::maximum(all...); });
-  run_measure(suite, "center_of_mass", [](auto... all) { return ndi::center_of_mass(all...); });
+  run_measure(suite, "sum_labels", [](const auto&... all) { return ndi::sum_labels(all...); });
+  run_measure(suite, "mean", [](const auto&... all) { return ndi::mean(all...); });
+  run_measure(suite, "minimum", [](const auto&... all) { return ndi::minimum(all...); });
+  run_measure(suite, "maximum", [](const auto&... all) { return ndi::maximum(all...); });
+  run_measure(suite, "center_of_mass",
+              [](const auto&... all) { return ndi::center_of_mass(all...); });
   suite.finish();
 }
 
@@ -206,7 +211,8 @@ TEST_CASE("a few large regions have exact totals, whatever their shape") {
   const auto image = noise<float>({150001}, 1000);
   const auto labels = noise<int>({150001}, 3);
   doubles sums(3);
-  for (int64_t i = 0; i < image.size(); ++i) sums.data()[labels.data()[i]] += image.data()[i];
+  for (int64_t i = 0; i < image.size(); ++i)
+    sums[static_cast<std::size_t>(labels.data()[i])] += image.data()[i];
   const auto x = da::to_device(image);
   const auto regions = da::to_device(labels);
   CHECK(values(ndi::sum_labels(x, regions, da::arange(3).eval())) == sums);

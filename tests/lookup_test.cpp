@@ -99,8 +99,9 @@ TEST_CASE("keys that lie close together sort stably, and so do those with one fa
           CAPTURE(count, first, range, round);
           longs order(count);
           std::iota(order.begin(), order.end(), 0);
-          std::stable_sort(order.begin(), order.end(),
-                           [key = keys.data()](auto a, auto b) { return key[a] < key[b]; });
+          std::sort(order.begin(), order.end(), [key = keys.data()](auto a, auto b) {
+            return std::pair(key[a], a) < std::pair(key[b], b);
+          });
           CHECK((values(da::argsort(da::to_device(keys))) == order));
           longs sorted = keys;
           std::sort(sorted.begin(), sorted.end());

@@ -67,7 +67,8 @@ std::vector<doubles> long_signals() {
 /// From the highest peak down, and the later of two equal ones first, each removes its neighbours.
 longs thinned(const double* x, const longs& peaks, std::int64_t distance) {
   longs order = peaks;
-  std::stable_sort(order.begin(), order.end(), [&](auto a, auto b) { return x[a] < x[b]; });
+  std::sort(order.begin(), order.end(),
+            [&](auto a, auto b) { return std::pair(x[a], a) < std::pair(x[b], b); });
   longs kept;
   for (auto peak = order.rbegin(); peak != order.rend(); ++peak) {
     const auto after = std::lower_bound(kept.begin(), kept.end(), *peak - distance + 1);

@@ -30,12 +30,12 @@ def code(path):
     return re.sub(r"//.*", "", (HEADERS / path).read_text(encoding="utf-8"))
 
 
-def reached_from(path):
+def reached_from(path, suffix="pp"):
     """Maps each header that `path` includes, however indirectly, to the one that names it."""
     found, waiting = {}, [path]
     while waiting:
         user = waiting.pop()
-        for used in re.findall(r"#include <devarray/(.*)>", code(user)):
+        for used in re.findall(rf"#include <devarray/(.*{suffix})>", code(user)):
             if used not in found:
                 found[used] = user
                 waiting.append(used)
@@ -56,6 +56,8 @@ def faults():
             is_later = "/" in used and used.split("/")[0] in layers[layers.index(folder) + 1 :]
             if is_later and ("/" not in user or user == path):
                 yield f"{path} reaches the later {used}, through {user}"
+        if path.endswith(".hpp") and path in reached_from(path, "hpp"):
+            yield f"{path} includes itself"
         if re.search("DEVARRAY_CUDA|__CUDACC__", code(path)) and not path.startswith(
             MAY_ASK_FOR_BACKEND
         ):

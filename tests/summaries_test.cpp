@@ -11,7 +11,6 @@
 
 namespace {
 
-using da::_;
 using da::dims;
 using reals = view<double>;
 
@@ -23,14 +22,15 @@ std::vector<std::array<int, 2>> in_pairs(const ints& flat) {
 
 template <class T>
 void run_computed_margins(conformance& suite) {
-  suite.run<view<T>, ints, ints>("pad_ramp", [](auto x, auto widths, auto ends) {
+  suite.run<view<T>, ints, ints>("pad_ramp", [](auto x, const auto& widths, const auto& ends) {
     return da::pad(x, in_pairs(widths),
                    {.mode = da::pad_mode::linear_ramp, .end_values = in_pairs(ends)});
   });
-  suite.run<view<T>, ints, std::string>("pad_odd", [](auto x, auto widths, auto name) {
-    const auto mode = name == "reflect" ? da::pad_mode::reflect : da::pad_mode::symmetric;
-    return da::pad(x, in_pairs(widths), {.mode = mode, .reflect_type = da::reflect_type::odd});
-  });
+  suite.run<view<T>, ints, std::string>(
+      "pad_odd", [](auto x, const auto& widths, const auto& name) {
+        const auto mode = name == "reflect" ? da::pad_mode::reflect : da::pad_mode::symmetric;
+        return da::pad(x, in_pairs(widths), {.mode = mode, .reflect_type = da::reflect_type::odd});
+      });
 }
 
 template <class T>
@@ -38,11 +38,12 @@ void run_pad_statistic(conformance& suite) {
   using enum da::pad_statistic;
   const std::map<std::string, da::pad_statistic> modes{
       {"maximum", maximum}, {"mean", mean}, {"median", median}, {"minimum", minimum}};
-  suite.run<view<T>, ints, std::string, ints>("pad_statistic", [&](auto x, auto widths, auto name,
-                                                                   auto lengths) {
-    if (lengths.empty()) return da::pad(x, in_pairs(widths), {.mode = modes.at(name)});
-    return da::pad(x, in_pairs(widths), {.mode = modes.at(name), .stat_length = in_pairs(lengths)});
-  });
+  suite.run<view<T>, ints, std::string, ints>(
+      "pad_statistic", [&](auto x, const auto& widths, const auto& name, const auto& lengths) {
+        if (lengths.empty()) return da::pad(x, in_pairs(widths), {.mode = modes.at(name)});
+        return da::pad(x, in_pairs(widths),
+                       {.mode = modes.at(name), .stat_length = in_pairs(lengths)});
+      });
 }
 
 template <class T>
@@ -62,7 +63,7 @@ void run_named_bins(conformance& suite) {
       {"scott", method::scott},     {"stone", method::stone}, {"rice", method::rice},
       {"sturges", method::sturges}, {"sqrt", method::sqrt}};
   suite.run<view<T>, std::string, std::optional<doubles>>(
-      "histogram", [&](auto x, auto name, auto range) {
+      "histogram", [&](auto x, const auto& name, auto range) {
         if (!range) return da::histogram(x, methods.at(name));
         return da::histogram(x, methods.at(name), {.range = {range->at(0), range->at(1)}});
       });
@@ -87,7 +88,7 @@ TEST_CASE("pad's computed modes, unique, named bins, histogramdd and polyfit con
   run_named_bins<int>(suite);
 
   suite.run<reals, dims, doubles, bool>("histogramdd",
-                                        [](auto x, auto bins, auto ends, bool density) {
+                                        [](auto x, auto bins, const auto& ends, bool density) {
                                           da::histogramdd_options options{.density = density};
                                           for (std::size_t i = 0; i < ends.size(); i += 2)
                                             options.range[i / 2] = {ends[i], ends[i + 1]};

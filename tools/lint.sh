@@ -33,9 +33,10 @@ collect_files() {
 modes_of() {
   case $1 in
     tests/compile_fail/* | tests/toolchains/* | tests/packaging/settings/parts/*) return ;;
+    */x86_lanes.hpp) return ;;                      # It is for g++ alone.
     tests/packaging/mixed_flags/part.hpp) return ;; # The files that include it name its parts.
-    */host/*) echo host && return ;;
-    */cuda/* | *thrust* | *.cu) echo cuda ;;
+    */host/* | */device/host.*) echo host && return ;;
+    */cuda/* | */device/cuda.* | *thrust* | *.cu) echo cuda ;;
     *)
       echo host
       if grep -qE '__CUDACC__|__CUDA_ARCH__|DEVARRAY_CUDA' "$1"; then echo cuda; fi
@@ -52,7 +53,7 @@ tidy() {
   # clang-tidy skips system headers, so the library costs its time once rather than in each program.
   if [[ $source == "$scratch"/* ]]; then flags+=(-Iinclude); else flags+=(-isystem include); fi
   # Programs need not parse the library's bodies either.
-  [[ $source == "$scratch"/* || $source == src/* ]] || flags+=(-DDEVARRAY_PRECOMPILED)
+  [[ $source == "$scratch"/* || $source == src/* || $source == tests/fuzz/* ]] || flags+=(-DDEVARRAY_PRECOMPILED)
   if [[ $source == examples/python/* ]]; then
     flags+=(-isystem "$(echo "$environments"/nanobind/lib/*/site-packages/nanobind/include)"
       -isystem "$(python3 -c 'import sysconfig; print(sysconfig.get_path("include"))')")
@@ -79,6 +80,8 @@ tidy_jobs() {
     for mode in $(modes_of "$file"); do
       [[ $mode == host || -n $toolkit ]] || continue
       if [[ $file == *.[hi]pp ]]; then
+        # The umbrella comes first, so that the back ends' files follow their declarations.
+        [[ ${headers[$mode]:-} ]] || echo '#include <devarray/devarray.hpp>' >"$scratch/${mode}_headers.cpp"
         echo "#include \"$PWD/$file\"" >>"$scratch/${mode}_headers.cpp"
         headers[$mode]+="|$file"
       else

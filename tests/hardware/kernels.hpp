@@ -7,10 +7,10 @@
 
 namespace da = devarray;
 
-using floats = da::device_array<float>;
+using device_floats = da::device_array<float>;
 
 /// `run_kernels` in the library.
-float run_in_library(floats& values);
+float run_in_library(device_floats& values);
 
 template <class T>
 __global__ void add_one(T* values) {
@@ -22,7 +22,7 @@ struct twice {
 };
 
 /// Turns each x into -(2x + 2), sorts them, and returns their sum. Each binary has its own copy.
-static float run_kernels(floats& values) {
+static float run_kernels(device_floats& values) {
   da::launch<add_one<float>>({.block = values.size()}, values);
   da::for_each(values.shape(), twice{}, values);
   values(da::_) = da::sort(-values);

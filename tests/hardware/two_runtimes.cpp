@@ -6,7 +6,7 @@
 
 int main() {
   const da::stream_scope on{da::stream()};
-  floats values = da::to_device(std::vector<float>{0, 1, 2});
+  device_floats values = da::to_device(std::vector<float>{0, 1, 2});
   const std::vector<float> sums{run_in_library(values), run_kernels(values),
                                 run_in_library(values)};
   std::vector<float> found(3);

@@ -6,8 +6,8 @@ library=$2
 
 # A variable that can change must be one for the process. The exceptions are caches and hooks that
 # each binary may have for itself.
-own='launches_block|is_watching|launch_copy|has_copy_kernel|limits_of|profiler_domain|current_device'
-own+='|take_over|_kernel<|evaluator_for'
+own='launches_block|is_watching|copy_kernel|limits_of|profiler_domain|current_device'
+own+='|take_over|_kernel<|evaluator_for|row_shuffle::of'
 if nm --demangle "$library" | grep -E ' [bd] (guard variable for )?devarray::' |
   grep -vE "$own|copier_of|switcher"; then
   fail "these variables are hidden in each binary: mark them DEVARRAY_PER_PROCESS"

@@ -15,7 +15,7 @@ namespace {
 
 /// The job `algorithm(work, work_bytes, in, out, n)`.
 template <class In, class Out = In, class Algorithm>
-job with_cub(const plain_array& given, int64_t results, Algorithm algorithm) {
+job with_cub(const plain_array& given, int64_t results, const Algorithm& algorithm) {
   const auto in = uploaded<In>(given);
   const auto n = static_cast<int>(given.size());
   std::size_t needed = 0;
@@ -96,7 +96,7 @@ job row_cumsums(inputs x) {
 }
 
 job selection(inputs x) {
-  const float* const values = x[0].values<float>();
+  const auto* const values = x[0].values<float>();
   const auto kept = std::count_if(values, values + x[0].size(), [](float v) { return v > 0.5F; });
   const auto count = allocated<int>(1);
   return with_cub<float>(x[0], kept, [=](void* work, auto& bytes, auto in, auto out, int n) {

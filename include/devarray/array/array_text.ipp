@@ -37,7 +37,7 @@ inline bool needs_scientific(const std::vector<double>& values, const float_kind
 
 /// The digits that an array shows of a finite value, before any padding.
 inline decimal shown_digits(double x, const float_kind& kind, bool scientific, int precision) {
-  const decimal shortest = shortest_decimal(std::abs(x), kind);
+  decimal shortest = shortest_decimal(std::abs(x), kind);
   const int64_t allowed = int64_t{precision} + (scientific ? 0 : shortest.exponent);
   if (shortest.decimals() <= allowed) return shortest;
   if (allowed >= 0) return decimal::of(std::abs(x), static_cast<int>(allowed)).trimmed();

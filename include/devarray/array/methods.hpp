@@ -9,6 +9,7 @@
 #include <initializer_list>
 #include <utility>
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names, types and qualifiers.
 namespace devarray::detail::method {
 
 // Defines `call_NAME`. The deleted function hides any other meaning of the name from it.
@@ -58,7 +59,6 @@ DEVARRAY_FUNCTION(var, "statistics.hpp")
 }  // namespace devarray::detail::method
 
 // A temporary is passed on as one, since only then is an expression known to have no other user.
-// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names, types and qualifiers.
 #define DEVARRAY_METHOD_ON(QUALIFIED, SELF, NAME)                                                \
   template <class... Named, class... Args>                                                       \
   auto NAME(Args&&... args) QUALIFIED {                                                          \

@@ -29,6 +29,7 @@
 // Plain functions are declared in NAME.hpp and defined in NAME.ipp, which the header includes
 // unless the precompiled library has compiled it. Bodies that start no kernel are also kept from
 // nvcc's pass for the device, which would only parse them and throw them away.
+// NOLINTBEGIN(modernize-macro-to-enum): the preprocessor tests these.
 #ifdef DEVARRAY_PRECOMPILED
 #define DEVARRAY_INLINE
 #define DEVARRAY_BODIES 0
@@ -46,6 +47,7 @@
 #else
 #define DEVARRAY_HOST_BODIES DEVARRAY_BODIES
 #endif
+// NOLINTEND(modernize-macro-to-enum)
 // For a body that runs seldom, or only beside far slower work. It is optimised for size.
 #define DEVARRAY_COLD [[gnu::cold]] DEVARRAY_INLINE
 

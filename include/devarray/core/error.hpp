@@ -82,7 +82,7 @@ template <class T>
               out << reinterpret_cast<T*>(const_cast<void*>(function));  // NOLINT(*-cast)
             }};
   } else {
-    return {&value, print_part<T>};
+    return {static_cast<const void*>(&value), print_part<T>};
   }
 }
 

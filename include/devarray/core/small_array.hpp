@@ -15,7 +15,7 @@ class small_array {
   explicit small_array(std::size_t size)
       : first_(static_cast<T*>(size > most_inside ? ::operator new(size * sizeof(T)) : inside_)),
         size_(size) {
-    for (T& each : *this) new (&each) T;
+    for (T& each : *this) new (static_cast<void*>(&each)) T;
   }
   small_array(const small_array&) = delete;
   small_array& operator=(const small_array&) = delete;

@@ -24,11 +24,13 @@ inline void wait_for(native_stream /*stream*/, std::string_view /*operation*/ = 
 inline void wait_for_device() {}
 
 inline native_event create_event(bool is_timed) { return is_timed ? new double : nullptr; }
+// NOLINTNEXTLINE(readability-non-const-parameter): CUDA's twin has the same signature.
 inline void destroy_event(native_event event) noexcept { delete event; }
 void record_event(native_event event, native_stream stream);
 inline void follow_event(native_stream /*follower*/, native_event /*event*/) {}
 inline bool is_reached(native_event /*event*/) { return true; }
 inline void wait_for_event(native_event /*event*/) {}
+// NOLINTNEXTLINE(readability-non-const-parameter)
 inline double seconds_between(native_event start, native_event end) { return *end - *start; }
 
 inline void begin_range(std::string_view /*name*/) {}

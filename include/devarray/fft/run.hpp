@@ -43,6 +43,7 @@ device_array<Out> transformed(const fft_job& job, const X& x) {
 
 /// Transforms an array of the job's input shape that nothing else sees, and may overwrite it.
 template <class Out, class In>
+// NOLINTNEXTLINE(performance-unnecessary-value-param): it must own what it overwrites.
 device_array<Out> transformed_in_place(const fft_job& job, device_array<In> x) {
   return adopt<Out>(run_fft<In, Out>(job, {x.shape(), &access::region_of(x), true}));
 }

@@ -13,7 +13,7 @@
 namespace devarray::detail {
 
 template <class List>
-concept fixed_list = !range_of_arrays<List> && requires { std::tuple_size<List>::value; };
+concept fixed_list = !range_of_arrays<List> && requires { sizeof(std::tuple_size<List>); };
 
 /// The common type of a range of arrays, or of a tuple of arrays and weak scalars, and some more.
 template <class List, class... More>

@@ -205,7 +205,7 @@ index_picks picks_along_first(const region& array, Indices&& indices) {
 }
 
 template <class Source, class Picks>
-auto selected(const region& array, Picks picks) {
+auto selected(const region& array, Picks picks) {  // NOLINT(*-value-param): one branch moves it.
   using T = value_type_t<Source>;
   if constexpr (std::is_const_v<element_t<Source>>) {
     return access::make<selection<T, read_only_picks<!stored<Source>>>>(

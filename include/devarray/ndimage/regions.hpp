@@ -122,6 +122,7 @@ struct region_centre : three_axes {
     unrolled<most>([&](int k) { a.moments[k] += b.moments[k]; });
     return a;
   }
+  // NOLINTNEXTLINE(readability-non-const-parameter): the lambda writes it.
   DEVARRAY_FN void finish(const accumulator& total, int64_t i, double* results) const {
     unrolled<most>([&](int k) {
       if (first + k < rank) results[(i * rank) + first + k] = total.moments[k] / total.mass;

@@ -74,7 +74,7 @@ struct pick_walk {
   axis_group inner;
   index_list indices;
   int64_t count;
-  int64_t value_strides[3];
+  int64_t value_strides[3]{count * inner.size, inner.size, 1};
 
   /// Picks along the axes from `first` up to `last`, for contiguous values.
   pick_walk(const layout& of, int first, int last, index_list picks, int64_t pick_count)
@@ -82,8 +82,7 @@ struct pick_walk {
         picked(of, first, last),
         inner(of, last, of.rank()),
         indices(picks),
-        count(pick_count),
-        value_strides{count * inner.size, inner.size, 1} {}
+        count(pick_count) {}
 };
 
 /// What a scatter may assume of indices that occur more than once.

@@ -53,7 +53,7 @@ curve_values values_of_curve(const X& values) {
 /// `Real` is `double`, here and below, so that only programs that draw curves compile the kernels.
 template <class Real>
 device_view<const Real> placed_on_axis(const curve_values& values, const curve_axis& axis) {
-  const device_view<const Real> nearest = values.nearest;
+  device_view<const Real> nearest = values.nearest;
   if (axis.offset.is_zero() && !axis.is_log) return nearest;
   const device_view<const Real> rest =
       values.rest.size() > 0 ? values.rest : readable(zeros<Real>({1}));

@@ -63,7 +63,7 @@ struct polynomial_fit {
     const device_array<T> inverse = linalg::pinv(powers, {.rcond = 0}) / lengths(_, newaxis);
     const device_array<T> base = matmul(inverse, inverse.transpose());
     const bool has_columns = found.x.ndim() == 2;
-    const auto each = has_columns ? base(ellipsis, newaxis) : base(ellipsis);
+    auto each = has_columns ? base(ellipsis, newaxis) : base(ellipsis);
     if (unscaled) return each;
     return each * found.residuals / static_cast<double>(samples - terms);
   }

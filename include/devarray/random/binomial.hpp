@@ -25,7 +25,7 @@ struct rarer_outcomes {
   }
 
   DEVARRAY_FN int64_t by_inversion(uint64_t bits, number term) const {
-    const double u = unit_value<double>(bits);
+    const auto u = unit_value<double>(bits);
     const number odds = p / (1.0 - p);
     number total = term;
     int64_t k = 0;

@@ -51,7 +51,7 @@ using pieces_of = std::initializer_list<joined_piece<T>>;
 
 /// The list as a range. The other arguments only put the call off until a template is instantiated.
 template <class T, class... Later>
-std::span<const joined_piece<T>> as_range(pieces_of<T> pieces, const Later&... /*later*/) {
+std::span<const joined_piece<T>> as_range(const pieces_of<T>& pieces, const Later&... /*later*/) {
   return pieces;
 }
 

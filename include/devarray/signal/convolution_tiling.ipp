@@ -45,7 +45,7 @@ DEVARRAY_COLD convolution_tiling::convolution_tiling(const convolution_plan& pla
   const int width = runs * run;
 
   tap_columns = static_cast<int>(std::min<int64_t>(x.taps, tile_rows == 1 ? 128 : 33));
-  tap_rows = static_cast<int>(std::min<int64_t>(y.taps, std::min(256 / tap_columns, 32)));
+  tap_rows = static_cast<int>(std::min<int64_t>({y.taps, 256 / tap_columns, 32}));
   while (true) {
     // So the runs of one row go on through the banks of shared memory where the last row's ended.
     const int banks = 128 / sum_size;

@@ -121,7 +121,7 @@ void mark_chain(const device_array<int64_t>& peaks, const searchable<T>& heights
   const int64_t blocks = ceil_div(count, follow_leaders::block);
   auto links = empty<index>({2, count});
   auto entries = zeros<index>({blocks});
-  index* const next = write_pointer<index>(links);
+  auto* const next = write_pointer<index>(links);
   const dependent_t<follow_leaders, T> chain{read_pointer(peaks),
                                              read_pointer(leaders),
                                              count,

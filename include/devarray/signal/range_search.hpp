@@ -121,7 +121,7 @@ class searchable {
   void summarize() {
     if (search_.ranges != nullptr || search_.size < search_.fan) return;
     ranges_ = empty<sample_range<T>>({search_.size / (search_.fan - 1)});
-    sample_range<T>* const ranges = write_pointer<sample_range<T>>(ranges_);
+    auto* const ranges = write_pointer<sample_range<T>>(ranges_);
     search_.ranges = ranges;
     int64_t used = 0;
     for (int64_t count = search_.size / search_.fan; count > 0; count /= search_.fan) {

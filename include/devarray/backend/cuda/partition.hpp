@@ -10,6 +10,31 @@ namespace devarray::detail::backend {
 template <class Key>
 inline constexpr int split_items = sizeof(Key) == 8 ? 8 : 16;
 
+/// The totals of the segments that come before this block's in its row.
+template <class Key>
+__device__ __forceinline__ segment_counts counts_before(const select_plan<Key>& plan,
+                                                        unsigned segment) {
+  segment_counts earlier{};
+  if (segment == 0) return earlier;
+  segment_counts mine{};
+  for (unsigned k = threadIdx.x; k < segment; k += blockDim.x) {
+    mine.less += plan.counts[blockIdx.x - segment + k].less;
+    mine.equal += plan.counts[blockIdx.x - segment + k].equal;
+  }
+  block_exclusive_sum(mine.less, earlier.less);
+  block_exclusive_sum(mine.equal, earlier.equal);
+  return earlier;
+}
+
+/// Stores the items whose bits are set in `chosen`, one after another.
+template <class Key, int Items>
+__device__ __forceinline__ void stage_items(const Key (&items)[Items], unsigned chosen, Key* to) {
+#pragma unroll
+  for (int item = 0; item < Items; ++item) {
+    if ((chosen & (1U << item)) != 0) *to++ = items[item];
+  }
+}
+
 /// A block parts a segment a tile at a time, in shared memory, so that its stores coalesce.
 template <class Key>
 __global__ void __launch_bounds__(block_threads, 4)
@@ -22,16 +47,7 @@ __global__ void __launch_bounds__(block_threads, 4)
   const auto pivot = static_cast<Key>(search.prefix);
   const unsigned start = segment * plan.segment_length;
   const unsigned end = ::min(start + plan.segment_length, static_cast<unsigned>(plan.rows.length));
-  segment_counts earlier{};
-  if (segment > 0) {
-    segment_counts mine{};
-    for (unsigned k = threadIdx.x; k < segment; k += blockDim.x) {
-      mine.less += plan.counts[blockIdx.x - segment + k].less;
-      mine.equal += plan.counts[blockIdx.x - segment + k].equal;
-    }
-    block_exclusive_sum(mine.less, earlier.less);
-    block_exclusive_sum(mine.equal, earlier.equal);
-  }
+  const segment_counts earlier = counts_before(plan, segment);
   unsigned next[3] = {earlier.less, search.less + earlier.equal,
                       search.less + search.equal + (start - earlier.less - earlier.equal)};
 
@@ -72,23 +88,16 @@ __global__ void __launch_bounds__(block_threads, 4)
     unsigned totals = 0;
     const unsigned before = block_exclusive_sum(__popc(lows) + (__popc(highs) * one_high), totals);
     unsigned sizes[3] = {totals % one_high, 0, totals / one_high};
-    const auto stage = [&](unsigned chosen, unsigned slot) {
-      Key* to = tile + slot;
-#pragma unroll
-      for (int item = 0; item < items; ++item) {
-        if ((chosen & (1U << item)) == 0) continue;
-        *to++ = found[item];
-      }
-    };
     if (parted == nullptr) {
 #pragma unroll
       for (int item = 0; item < items; ++item)
         found[item] = static_cast<Key>(in_tile + (item * warp_threads));
     }
-    stage(lows, before % one_high);
-    stage(highs, sizes[0] + (before / one_high));
+    stage_items(found, lows, tile + (before % one_high));
+    stage_items(found, highs, tile + (sizes[0] + (before / one_high)));
     if (__syncthreads_or(static_cast<int>(sames)) != 0) {
-      stage(sames, sizes[0] + sizes[2] + block_exclusive_sum(__popc(sames), sizes[1]));
+      stage_items(found, sames,
+                  tile + (sizes[0] + sizes[2] + block_exclusive_sum(__popc(sames), sizes[1])));
       __syncthreads();
     }
     const auto store = [&](unsigned& to, unsigned slot, unsigned count) {

@@ -94,7 +94,7 @@ class digit_finder {
       // Lanes begin at different packs, and so read different banks.
 #pragma unroll 4
       for (unsigned k = 0; k < share_; k += 4) {
-        const uint4 four = load_whole<uint4>(mine + ((k + (4 * lane_in_warp())) & (share_ - 1)));
+        const auto four = load_whole<uint4>(mine + ((k + (4 * lane_in_warp())) & (share_ - 1)));
         own_ += four.x + four.y + four.z + four.w;
       }
     }
@@ -227,6 +227,21 @@ __device__ __forceinline__ void tally_segment(const select_plan<Key>& plan, unsi
   plan.counts[blockIdx.x] = {plan.counts[blockIdx.x].less + less, counts[digit]};
 }
 
+/// Adds a block's tables to its row's. After the last pass, a partition keeps the block's own too.
+template <class Key>
+__device__ __forceinline__ void hand_over_counts(const select_plan<Key>& plan, unsigned* row_tables,
+                                                 unsigned slots, bool is_last, unsigned less) {
+  const auto* const tables = block_memory<unsigned>();
+  const bool keeps_counts = is_last && plan.counts != nullptr;
+  for (unsigned k = threadIdx.x; k < slots; k += blockDim.x) {
+    if (tables[k] != 0) atomicAdd(row_tables + k, tables[k]);
+    if (keeps_counts) plan.last_digit_counts[(std::size_t{blockIdx.x} * slots) + k] = tables[k];
+  }
+  if (!keeps_counts) return;
+  less = warp_inclusive_sum(less);
+  if (lane_in_warp() == warp_threads - 1) atomicAdd(&plan.counts[blockIdx.x].less, less);
+}
+
 template <class Key>
 __global__ void __launch_bounds__(2 * block_threads, 2)
     radix_select_kernel(const __grid_constant__ select_plan<Key> plan) {
@@ -238,7 +253,7 @@ __global__ void __launch_bounds__(2 * block_threads, 2)
   if (plan.step == select_step::tally_segments) return tally_segment(plan, row);
   const std::size_t first_target = std::size_t{row} * plan.targets;
   rank_search<Key>* const searches = has_row ? own_searches : plan.searches + first_target;
-  unsigned* const tables = block_memory<unsigned>();
+  auto* const tables = block_memory<unsigned>();
   const unsigned start = segment * plan.segment_length;
   const Key* const values = plan.rows.values + (row * plan.rows.length) + start;
   const unsigned count =
@@ -272,18 +287,7 @@ __global__ void __launch_bounds__(2 * block_threads, 2)
         count_digits<1, also_find::nothing>(plan, values, count, digit, searches);
       }
       __syncthreads();
-      if (!has_row) {
-        const bool keeps_counts = is_last && plan.counts != nullptr;
-        for (unsigned k = threadIdx.x; k < slots; k += blockDim.x) {
-          if (tables[k] != 0) atomicAdd(row_tables + k, tables[k]);
-          if (keeps_counts)
-            plan.last_digit_counts[(std::size_t{blockIdx.x} * slots) + k] = tables[k];
-        }
-        if (!keeps_counts) return;
-        less = warp_inclusive_sum(less);
-        if (lane_in_warp() == warp_threads - 1) atomicAdd(&plan.counts[blockIdx.x].less, less);
-        return;
-      }
+      if (!has_row) return hand_over_counts(plan, row_tables, slots, is_last, less);
     }
 #pragma unroll 1
     for (int target = warp_in_block(); target < plan.targets; target += blockDim.x / warp_threads) {

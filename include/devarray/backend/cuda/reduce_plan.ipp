@@ -82,7 +82,7 @@ class reduce_planner {
   int64_t splits_for(int64_t steps, int64_t fewest) const {
     const int64_t blocks = ceil_div(planes_, plan_.block_planes) * plan_.strips.value;
     const int64_t wanted = std::min(ceil_div(blocks_to_fill_a_gpu, blocks), steps / fewest);
-    return std::max<int64_t>(std::max(ceil_div(steps, most_steps), wanted), 1);
+    return std::max({ceil_div(steps, most_steps), wanted, int64_t{1}});
   }
 
   void split(int64_t length, int64_t step, int64_t fewest) {

@@ -67,7 +67,8 @@ class scan_chunk {
 
   __device__ __forceinline__ accumulator add_widely(accumulator total, bool stores) const {
     constexpr bool needs_registers = Rows::is_in_registers && !has_scan_runs<Reducer>;
-#pragma unroll(needs_registers ? Length : 1)
+    [[maybe_unused]] constexpr int copies = needs_registers ? Length : 1;
+#pragma unroll copies
     for (int row = 0; row < Length; ++row) {
       if (row >= rows_.count) break;
       const accumulator term =

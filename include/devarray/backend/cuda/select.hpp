@@ -152,11 +152,11 @@ void select_flagged(const flag_set& flags, const Source& source, T* out) {
 }
 
 template <class Count>
-void count_selected(const bool* bytes, int64_t size, Count* count) {
-  const flag_set flags(size, 0);
+void count_selected(const bool* flags, int64_t size, Count* count) {
+  const flag_set set(size, 0);
   zero_bytes(count, sizeof(Count), current_native());
   start_kernel("selecting by a mask", count_flags_kernel<Count>,
-               {flags.segments(), block_threads, current_native()}, flags, bytes, count);
+               {set.segments(), block_threads, current_native()}, set, flags, count);
   count_launch();
 }
 

@@ -36,7 +36,7 @@ class staged_row {
   /// The key of a rank, how many are less, and how many equal it. Every thread gets the answer.
   __device__ __forceinline__ rank_search<Key> search(unsigned rank) const {
     rank_search<Key> found{};
-    uint4* const table = block_memory<uint4>();
+    auto* const table = block_memory<uint4>();
 #pragma unroll 1
     for (int shift = 8 * (sizeof(Key) - 1); shift >= 0; shift -= 8) {
       __syncthreads();

@@ -6,6 +6,10 @@
 #include <devarray/plan/team_work.hpp>
 #include <devarray/runtime/stream.hpp>
 
+#ifdef __CUDACC__
+#include <devarray/backend/cuda/loads.hpp>
+#endif
+
 namespace devarray::detail::backend {
 
 /// Kernels are compiled for the host too, but never run there. See host/teams.hpp for the members.
@@ -21,8 +25,7 @@ class team {
   template <class T>
   DEVARRAY_FN T* memory() const {
 #ifdef __CUDA_ARCH__
-    extern __shared__ int4 team_memory[];
-    return reinterpret_cast<T*>(team_memory);
+    return block_memory<T>();
 #else
     return nullptr;
 #endif

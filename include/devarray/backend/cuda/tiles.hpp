@@ -9,6 +9,10 @@
 #include <algorithm>
 #include <cstddef>
 
+#ifdef __CUDACC__
+#include <devarray/backend/cuda/loads.hpp>
+#endif
+
 namespace devarray::detail::backend {
 
 struct tile_team {
@@ -61,8 +65,8 @@ template <class Work>
 __global__ void __launch_bounds__(tile_team::size)
     tile_kernel(const __grid_constant__ Work work, int64_t count, std::byte* spilled,
                 int64_t bytes) {
-  extern __shared__ __align__(16) std::byte tile_memory[];
-  std::byte* const memory = spilled != nullptr ? spilled + (blockIdx.x * bytes) : tile_memory;
+  std::byte* const memory =
+      spilled != nullptr ? spilled + (blockIdx.x * bytes) : block_memory<std::byte>();
   for (int64_t index = blockIdx.x; index < count; index += gridDim.x) {
     work(tile_team{}, index, memory);
   }

@@ -66,6 +66,7 @@ class lanes {
   using word = std::conditional_t<alignof(T) == 4, std::uint32_t, std::uint64_t>;
   static constexpr bool is_split = sizeof(T) > alignof(T) && sizeof(T) <= 4 * sizeof(word) &&
                                    alignof(T) == sizeof(word);
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): only the chosen branch must divide evenly.
   static constexpr std::size_t parts = is_split ? sizeof(T) / sizeof(word) : 1;
   struct words {
     word of[parts];

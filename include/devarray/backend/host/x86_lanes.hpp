@@ -64,8 +64,11 @@ DEVARRAY_AVX512 V in_halves(const lane_routine<T>* routine, V a, V b) {
 }
 
 template <class A, class B, class C, class D, class E>
-struct form_addresses {
+class form_addresses {
+ public:
   constexpr form_addresses(A* a, B* b, C* c, D* d, E* e) : a_(a), b_(b), c_(c), d_(d), e_(e) {}
+
+ private:
   A* a_;
   B* b_;
   C* c_;
