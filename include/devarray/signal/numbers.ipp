@@ -14,6 +14,7 @@ DEVARRAY_COLD std::vector<complex<double>> numbers::host_values() const {
   const number_reader<complex<double>> reader{
       bytes.get(), on_device_.itemsize / (is_complex_ ? 2 : 1), is_complex_};
   std::vector<complex<double>> values;
+  values.reserve(static_cast<std::size_t>(size()));
   for (int64_t i = 0; i < size(); ++i) values.emplace_back(reader(i));
   return values;
 }
