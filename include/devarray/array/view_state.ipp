@@ -7,7 +7,8 @@
 namespace devarray::detail {
 
 DEVARRAY_INLINE view_state::view_state(const region& whole, std::initializer_list<integer> indices)
-    : window_{nullptr, whole.itemsize, {}}, is_subscript_(true) {
+    : is_subscript_(true) {
+  window_.itemsize = whole.itemsize;
   const layout& of = whole.elements;
   window_.elements.offset = of.offset;
   int axis = 0;

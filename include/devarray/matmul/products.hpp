@@ -94,6 +94,8 @@ struct vectors_in {
       : first(read_pointer(x)),
         others(broadcast_layout(layout_of(x), shape), 0, shape.rank() - 1),
         step(layout_of(x).strides.back()) {}
+
+  bool is_packed() const { return step == 1 && others.rank == 1 && others.strides[0] == 3; }
 };
 
 /// All three components at once, so that each vector is read only once.
@@ -108,12 +110,26 @@ struct cross_vectors_op {
   vectors_in<T> a;
   vectors_in<T> b;
 
+  DEVARRAY_FN static vector of(const T* u, int64_t u_step, const T* v, int64_t v_step) {
+    return {cross_op<T>{}(u[u_step], v[2 * v_step], u[2 * u_step], v[v_step]),
+            cross_op<T>{}(u[2 * u_step], v[0], u[0], v[2 * v_step]),
+            cross_op<T>{}(u[0], v[v_step], u[u_step], v[0])};
+  }
+
   DEVARRAY_FN vector operator()(int64_t index) const {
-    const T* const u = a.first + a.others.offset(index);
-    const T* const v = b.first + b.others.offset(index);
-    return {cross_op<T>{}(u[a.step], v[2 * b.step], u[2 * a.step], v[b.step]),
-            cross_op<T>{}(u[2 * a.step], v[0], u[0], v[2 * b.step]),
-            cross_op<T>{}(u[0], v[b.step], u[a.step], v[0])};
+    return of(a.first + a.others.offset(index), a.step, b.first + b.others.offset(index), b.step);
+  }
+
+  /// The indices are consecutive. With constant strides, the loop vectorises.
+  template <int Count>
+  void on_batch(vector* results, const int64_t* indices) const {
+    if (a.is_packed() && b.is_packed()) {
+      const T* const u = a.first + (3 * indices[0]);
+      const T* const v = b.first + (3 * indices[0]);
+      for (int k = 0; k < Count; ++k) results[k] = of(u + (3 * k), 1, v + (3 * k), 1);
+    } else {
+      for (int k = 0; k < Count; ++k) results[k] = (*this)(indices[k]);
+    }
   }
 };
 

@@ -67,11 +67,28 @@ struct band {
   }
 };
 
+struct zero_unless {
+  template <class T>
+  DEVARRAY_FN T operator()(bool is_kept, T value) const {
+    return is_kept ? value : T{};
+  }
+};
+
 /// `x`, which broadcasts against matrices of `rows` and `columns`, with zeros outside the band.
 template <class X>
 auto keep_band(const band& kept, int64_t rows, int64_t columns, const X& x) {
   checked_size({rows, columns});
-  return fuse(kept, positions({{rows, columns}, {-1, 1}}), x).eval();
+  if constexpr (backend::computes_in_cache) {
+    // A flag for each diagonal is cheaper there than a 64-bit position for each element.
+    const int64_t above = std::max<int64_t>(rows - 1, 0);
+    const auto flags =
+        fuse(kept, positions({{rows > 0 && columns > 0 ? above + columns : 0}, {1}, -above}), true)
+            .eval();
+    const region by_diagonal = access::region_of(flags).with({{rows, columns}, {-1, 1}, above});
+    return fuse(zero_unless{}, view_of<const bool>(by_diagonal), x).eval();
+  } else {
+    return fuse(kept, positions({{rows, columns}, {-1, 1}}), x).eval();
+  }
 }
 
 template <array_like X>

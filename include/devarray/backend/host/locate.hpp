@@ -18,7 +18,6 @@ template <class Reducer, class Value>
 struct locate_along_loop {
   using accumulator = typename Reducer::accumulator;
   using compared = decltype(accumulator::value);
-  using place = std::conditional_t<sizeof(compared) == 8, int64_t, int>;
   static constexpr int lanes = lane_count<compared>;
   static constexpr bool takes_tiny_rows = false;
 
@@ -29,6 +28,9 @@ struct locate_along_loop {
     auto* const totals = static_cast<accumulator*>(block.totals);
     for (int64_t row = 0; row < block.rows; ++row) {
       accumulator total = block.is_first ? reducer.identity() : totals[row];
+      // The piece that holds the winner so far. Only the last such piece is searched.
+      const Value* winning = nullptr;
+      int winning_length = 0;
       for (int64_t start = 0, left = block.columns; left > 0;) {
         const Value* const values =
             static_cast<const Value*>(block.values) + (row * block.step) + start;
@@ -37,17 +39,22 @@ struct locate_along_loop {
             fold_run<lanes>(plain_runs<typename Reducer::value_reducer>{}, values, length);
         const int64_t first = block.first_index + start;
         if (reducer.combine(total, reducer.as_total({best, first})).index == first) {
-          // With no branch, since nothing predicts where the winner is.
-          place at = length;
-          for (place i = 0; i < length; ++i) {
-            const place loses = -place{Reducer::prefers(best, static_cast<compared>(values[i]))};
-            const place candidate = i + (loses & length);
-            at = candidate < at ? candidate : at;
-          }
-          total = {static_cast<compared>(values[at]), first + at};
+          total = {best, first};
+          winning = values;
+          winning_length = length;
         }
         start += length;
         left -= length;
+      }
+      if (winning != nullptr) {
+        // With no branch, since nothing predicts where the winner is.
+        int at = winning_length;
+        for (int i = 0; i < winning_length; ++i) {
+          const int loses = -int{Reducer::prefers(total.value, static_cast<compared>(winning[i]))};
+          const int candidate = i + (loses & winning_length);
+          at = candidate < at ? candidate : at;
+        }
+        total = {static_cast<compared>(winning[at]), total.index + at};
       }
       totals[row] = total;
     }

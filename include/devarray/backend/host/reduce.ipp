@@ -299,7 +299,7 @@ DEVARRAY_INLINE void count_in_order(reduction_nest& plan, std::size_t positions)
     while (place > 0 && strides[order[place - 1]] < strides[axis]) --place;
     order.insert(place, axis);
   }
-  keep_axes(reduced, order);
+  if (reduced.rank() > 1) keep_axes(reduced, order);
   plan.first_index = plan.kept.inputs()[positions].offset;
   plan.kept.inputs()[positions].step = reduced.inputs()[positions].step = strided::absent;
   for (int64_t& stride : reduced.inputs()[positions].strides) stride = 0;

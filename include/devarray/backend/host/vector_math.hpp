@@ -36,7 +36,7 @@ struct tile_routine<Op, In...> {
 
   struct loop {
     static void run(Op op, int count, result* out, const In*... in) {
-      constexpr int batch = 32;
+      constexpr int batch = 64;
       int at = 0;
       for (; at + batch <= count; at += batch) op.template on_batch<batch>(out + at, (in + at)...);
       for (; at < count; ++at) out[at] = op(in[at]...);
@@ -44,7 +44,11 @@ struct tile_routine<Op, In...> {
   };
 
   static void run(const Op& op, int count, result* out, const In*... in) {
-    run_vectorised<loop>(op, count, out, in...);
+    if constexpr (std::is_floating_point_v<result>) {
+      run_widest<loop>(op, count, out, in...);
+    } else {
+      run_vectorised<loop>(op, count, out, in...);
+    }
   }
 };
 
