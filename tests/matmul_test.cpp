@@ -207,3 +207,17 @@ TEST_CASE("threads multiply on their own streams") {
   for (std::thread& thread : threads) thread.join();
   for (const doubles& result : found) CHECK(result == expected);
 }
+
+TEST_CASE("cross of many packed vectors is that of the definition") {
+  const auto a = digits<float>({700, 3});
+  const auto b = digits<float>({701, 3})(da::slice(1, da::_));
+  const auto u = a.copy_to_host();
+  const auto v = b.copy_to_host();
+  floats wanted;
+  for (int i = 0; i < 700; ++i) {
+    for (int k = 1; k <= 3; ++k) {
+      wanted.push_back((u(i, k % 3) * v(i, (k + 1) % 3)) - (u(i, (k + 1) % 3) * v(i, k % 3)));
+    }
+  }
+  CHECK(values(da::cross(a, b)) == wanted);
+}
