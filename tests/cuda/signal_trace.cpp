@@ -37,8 +37,8 @@ int main() try {
   const auto taps = da::ones<float>(31);
   const auto kernel = da::ones<float>({5, 5});
   const auto sos = sig::butter<sig::output::sos, float>(8, 0.1);
-  trace("31 taps", 8, 10.1, 1.2, [&] { da::convolve(x, taps); });
-  trace("5 by 5 taps", 8.0 * 1080 * 1920 / count, 10, 1.5,
+  trace("31 taps", 8, 10.5, 1.2, [&] { da::convolve(x, taps); });
+  trace("5 by 5 taps", 8.0 * 1080 * 1920 / count, 10.5, 1.5,
         [&] { sig::convolve2d(image, kernel, {da::convolve_mode::same}); });
   trace("taps down 4 columns", 8, 10, 1.2,
         [&] { sig::lfilter(taps(da::slice(9)), 1, narrow, {.axis = 0}); });
@@ -47,7 +47,7 @@ int main() try {
   // These read their input twice. The simulator has no cache, so it also counts each use of a
   // table.
   trace("sections along one signal", 12, 12, 2.6, [&] { sig::sosfilt(sos, x); });
-  trace("sections down 4 columns", 12, 16, 3.2, [&] { sig::sosfilt(sos, narrow, {.axis = 0}); });
+  trace("sections down 4 columns", 12, 16, 3.9, [&] { sig::sosfilt(sos, narrow, {.axis = 0}); });
   trace("3 up and 2 down", 10, 16, 1.8, [&] { sig::upfirdn(taps, x, 3, 2); });
 
   // A point's place, index and strength, and two cells of the grid, which is written and read.

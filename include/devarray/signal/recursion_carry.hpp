@@ -3,8 +3,8 @@
 // With no input, one sample multiplies the state by a matrix A. So the state after a chunk of L
 // samples is Aᴸ times the state before it, plus the state that the chunk leaves from rest: a prefix
 // sum, done here as a tree. For a narrow filter, the powers of A have huge entries that must
-// cancel. Hence they are squared in triple precision and applied in double-double, which leaves the
-// state as accurate as if one thread had run through the whole signal.
+// cancel. Hence they are squared in triple precision and applied in at least twice double
+// precision, which leaves the state as accurate as if one thread had run through the whole signal.
 #pragma once
 
 #include <devarray/scalar/exact.hpp>
@@ -153,8 +153,15 @@ struct carry_states {
         return has_remainders ? state[offset(size + k)] : 0;
       };
       triple sum{to[offset(row)], rest(to, row)};
-      for (int k = 0; k < size; ++k)
-        sum.add_rough_product(matrix[(row * size) + k], from[offset(k)], rest(from, k));
+      if (has_remainders) {
+        // Terms cancel by many digits, and later samples amplify what is left by as many again.
+        for (int k = 0; k < size; ++k)
+          sum.add_product(matrix[(row * size) + k], {from[offset(k)], rest(from, k)});
+        sum = sum.normalized();
+      } else {
+        for (int k = 0; k < size; ++k)
+          sum.add_rough_product(matrix[(row * size) + k], from[offset(k)]);
+      }
       const auto rounded = static_cast<real>(sum.high + sum.middle);
       to[offset(row)] = rounded;
       if (has_remainders)

@@ -40,8 +40,8 @@ struct triple {
   }
 
   /// Cheaper, and good to only twice double precision.
-  DEVARRAY_FN void add_rough_product(const triple& a, double b, double b_rest) {
-    middle += add_product_exactly(high, a.high, b) + (a.middle * b) + (a.high * b_rest);
+  DEVARRAY_FN void add_rough_product(const triple& a, double b) {
+    middle += add_product_exactly(high, a.high, b) + (a.middle * b);
   }
 
   /// After terms have cancelled, puts the leading digits back into `high`.
