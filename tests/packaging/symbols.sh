@@ -12,7 +12,7 @@ if nm --demangle "$library" | grep -E ' [bd] (guard variable for )?devarray::' |
   grep -vE "$own|copier_of|switcher"; then
   fail "these variables are hidden in each binary: mark them DEVARRAY_PER_PROCESS"
 fi
-nm --dynamic --demangle "$library" | grep -q 'active_recorder' || fail "no state is exported"
+[[ $(nm --dynamic --demangle "$library") == *active_recorder* ]] || fail "no state is exported"
 
 # With the static runtime, only a binary's own copy of these can start its kernels.
 [[ $backend == cuda ]] || exit 0
