@@ -54,21 +54,6 @@ void upload_into(X&& target, const Range& values) {
   }
 }
 
-template <class X, class... Index>
-auto subscript_with_lists(X& x, Index&&... index) {
-  const auto as_subscript = []<class I>(const I& each) -> decltype(auto) {
-    if constexpr (std::same_as<I, braced_subscript>) {
-      const std::vector<int64_t> indices(each.items.begin(), each.items.end());
-      region uploaded = allocate_region({indices.size()}, sizeof(int64_t));
-      upload(uploaded, indices.data());
-      return adopt<dependent_t<int64_t, I>>(std::move(uploaded));
-    } else {
-      return each;
-    }
-  };
-  return x(as_subscript(index)...);
-}
-
 /// Numbers in nested braces, to any depth.
 template <class T>
 class nested_list {
@@ -218,3 +203,24 @@ auto array(const X& values) {
 }
 
 }  // namespace devarray::inline DEVARRAY_ABI
+
+namespace devarray::detail {
+
+template <class I, class Item>
+device_array<I> listed_indices(std::initializer_list<Item> list) {
+  return to_device(std::vector<I>(list.begin(), list.end()));
+}
+
+template <class X, class... Index>
+auto subscript_with_lists(X& x, Index&&... index) {
+  const auto as_subscript = []<class I>(const I& each) -> decltype(auto) {
+    if constexpr (std::same_as<I, braced_subscript>) {
+      return listed_indices<dependent_t<int64_t, I>>(each.items);
+    } else {
+      return each;
+    }
+  };
+  return x(as_subscript(index)...);
+}
+
+}  // namespace devarray::detail

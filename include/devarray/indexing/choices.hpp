@@ -4,6 +4,7 @@
 #include <devarray/indexing/take.hpp>
 #include <devarray/math/fusing.hpp>
 #include <devarray/math/sequences.hpp>
+#include <devarray/scalar/ops/gather.hpp>
 #include <devarray/shape/joining.hpp>
 
 #include <cstddef>
@@ -97,16 +98,6 @@ auto stacked_choices(const Choices& choices) {
   }
 }
 
-template <class T>
-struct choice_op {
-  const T* choices;
-  int64_t stride;
-
-  DEVARRAY_FN T operator()(int64_t offset, int64_t index) const {
-    return choices[offset + (index * stride)];
-  }
-};
-
 template <class Indices, class T>
 device_array<T> chosen(const Indices& indices, const device_view<const T>& choices,
                        index_mode mode) {
@@ -122,7 +113,7 @@ device_array<T> chosen(const Indices& indices, const device_view<const T>& choic
     }
   }();
   const layout each = without_axes({choices.shape(), choices.strides()}, 0);
-  return adopt<T>(evaluate(apply_lazily(choice_op<T>{read_pointer(choices), choices.strides()[0]},
+  return adopt<T>(evaluate(apply_lazily(gather_op<T>{read_pointer(choices), choices.strides()[0]},
                                         to_lazy(positions(each)), lazy_record<index_t<T>>(picks))));
 }
 

@@ -15,11 +15,6 @@ namespace devarray::detail {
 
 using braced_indices = std::initializer_list<integer>;
 
-template <class I>
-device_array<I> listed_indices(braced_indices list) {
-  return to_device(std::vector<I>(list.begin(), list.end()));
-}
-
 /// The position of the `kept`-th part that remains when every `step`-th from `first` goes.
 struct skip_deleted_op {
   slice_range gone;

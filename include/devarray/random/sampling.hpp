@@ -2,6 +2,7 @@
 #pragma once
 
 #include <devarray/random/parameters.hpp>
+#include <devarray/scalar/ops/gather.hpp>
 #include <devarray/scan.hpp>
 #include <devarray/sort.hpp>
 
@@ -170,16 +171,6 @@ device_array<Index> chosen_indices(random_sequence& sequence, Index population, 
   if (replace) return random_integers<Index>(sequence, shape, 0, population, false);
   return distinct_indices(sequence, population, count).reshape(shape);
 }
-
-template <class T>
-struct gather_op {
-  const T* values;
-  int64_t stride;
-
-  DEVARRAY_FN T operator()(int64_t offset, int64_t index) const {
-    return values[offset + (index * stride)];
-  }
-};
 
 /// `take`, for indices that need no check and so no wait.
 template <class T>
