@@ -116,7 +116,7 @@ def parameters(declaration: str, folder: str) -> tuple[str, ...]:
             structs = option_structs()
             options = [structs.get((folder, word), structs.get(("", word))) for word in words[:-1]]
             if words:
-                name = words[-1] + "..." * ("..." in declared) + "?" * bool(optional)
+                name = words[-1] + "..." * ("... " in declared) + "?" * bool(optional)
                 names.append(next(filter(None, options), name))
             start = mark.end()
         if depth < 0:

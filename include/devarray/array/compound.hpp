@@ -37,7 +37,7 @@ namespace devarray::inline DEVARRAY_ABI {
 
 // NOLINTBEGIN(bugprone-use-after-move): the write spends only a selection, which is not returned.
 #define DEVARRAY_COMPOUND_ASSIGNMENT(op)                                       \
-  template <detail::array_like Target, class X>                                \
+  template <detail::array_like Target, class X = detail::braced_for<Target>>   \
   detail::updated_t<Target> operator op## = (Target && target, X && x) {       \
     const auto combine = []<class A, class B>(A&& a, B&& b) {                  \
       return std::forward<A>(a) op std::forward<B>(b);                         \

@@ -6,8 +6,18 @@
 
 namespace devarray::detail {
 
+/// A view of a list in braces, which array/braces.hpp defines.
+template <class T>
+class braced;
+
+/// What braces are beside an array of `T`: the type with which NumPy's result comes out.
+template <class T>
+using braced_beside = braced<std::conditional_t<std::is_integral_v<T>, int64_t, double>>;
+
 template <class X>
 inline constexpr bool is_view = false;
+template <class T>
+inline constexpr bool is_view<braced<T>> = true;
 template <class T>
 inline constexpr bool is_view<device_view<T>> = true;
 
@@ -75,8 +85,8 @@ class device_view : public detail::array_base<device_view<T>, std::remove_const_
     static_assert(detail::never<X>, "to write through a named view v, say v(_) = x");
   }
 
-  /// On a subscript, writes in place: `a(_) = x`, `a(0) = a(1)`, `a(0) = a(-1) = 0`.
-  template <class X>
+  /// On a subscript, writes in place: `a(_) = x`, `a(0) = {1, 2}`, `a(0) = a(-1) = 0`.
+  template <class X = detail::braced<element>>
   device_view&& operator=(X&& value) && {
     if constexpr (detail::require_writable<T, X>()) {
       if constexpr (!array_like<X>) {

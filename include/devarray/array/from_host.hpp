@@ -1,11 +1,9 @@
 // Arrays from host data, and back.
 #pragma once
 
-#include <devarray/array/views.hpp>
+#include <devarray/array/braces.hpp>
 
-#include <algorithm>
 #include <initializer_list>
-#include <vector>
 
 namespace devarray::detail {
 
@@ -53,63 +51,6 @@ void upload_into(X&& target, const Range& values) {
     std::forward<X>(target) = adopt<T>(std::move(staged));
   }
 }
-
-/// Numbers in nested braces, to any depth.
-template <class T>
-class nested_list {
- public:
-  template <class S>
-    requires(scalar<S> || std::same_as<S, T>)
-  nested_list(const S& value)
-      : value_(checked_scalar<T>(value)), is_value_(true), is_floating_(floating<S>) {}
-  nested_list(std::initializer_list<nested_list> items) : items_(items) {}
-  nested_list() = default;
-
-  template <class Item>
-  static nested_list of(const Item& item) {
-    if constexpr (scalar<Item>) {
-      return item;
-    } else {
-      nested_list list;
-      for (const auto& each : item) list.items_.push_back(of(each));
-      return list;
-    }
-  }
-
-  bool has_floating() const {
-    return is_floating_ || std::any_of(items_.begin(), items_.end(),
-                                       [](const nested_list& item) { return item.has_floating(); });
-  }
-
-  region to_device() const {
-    dims shape;
-    for (const nested_list* level = this; !level->is_value_; level = level->items_.data()) {
-      shape.push_back(integer(level->items_.size()));
-      if (level->items_.empty()) break;
-    }
-    auto values = access::make<host_array<T>>(shape);
-    host_type_t<T>* next = values.data();
-    flatten(shape, 0, next);
-    region result = allocate_region(shape, sizeof(T));
-    upload(result, values.data());
-    return result;
-  }
-
- private:
-  void flatten(const dims& shape, int axis, host_type_t<T>*& next) const {
-    if (is_value_ != (axis == shape.rank()) ||
-        (!is_value_ && integer(items_.size()) != shape[axis])) {
-      fail<shape_error>("array: the lists are ragged; the first ones give the shape ", shape);
-    }
-    if (is_value_) *next++ = value_;
-    for (const nested_list& item : items_) item.flatten(shape, axis + 1, next);
-  }
-
-  std::vector<nested_list> items_;
-  T value_{};
-  bool is_value_ = false;
-  bool is_floating_ = false;
-};
 
 }  // namespace devarray::detail
 
@@ -159,7 +100,7 @@ void copy_to_host(const X& x, Range&& into) {
   x.copy_to_host(into);
 }
 
-/// An array from numbers in nested braces, `array<float>({{1, 2}, {3, 4}})`, or a 0-d one.
+/// An array from numbers or arrays in nested braces, `array<float>({{1, 2}, {3, 4}})`, or a 0-d one.
 template <class T>
 device_array<detail::device_type_t<T>> array(
     const detail::nested_list<detail::device_type_t<T>>& values) {
@@ -182,13 +123,13 @@ auto array(std::initializer_list<std::initializer_list<S>> rows) {
   return array<T>(detail::nested_list<T>::of(rows));
 }
 
-/// Integers and floating-point numbers together give `double`.
-template <int&... NoType, class List = detail::nested_list<double>>
+/// Integers and floating-point numbers together give `double`, and so do arrays of it.
+template <int&... NoType, class List = detail::nested_list<double, detail::list_type::guessed>>
 auto array(const std::type_identity_t<List>& values) {
   if (!values.has_floating()) {
     detail::fail<value_error>("array: name the type of this list, as in array<int64_t>(…)");
   }
-  return array<double>(values);
+  return detail::adopt<double>(values.to_device());
 }
 
 /// The same as `to_device` of a host range, and as `copy` of an array.
@@ -206,16 +147,11 @@ auto array(const X& values) {
 
 namespace devarray::detail {
 
-template <class I, class Item>
-device_array<I> listed_indices(std::initializer_list<Item> list) {
-  return to_device(std::vector<I>(list.begin(), list.end()));
-}
-
 template <class X, class... Index>
 auto subscript_with_lists(X& x, Index&&... index) {
   const auto as_subscript = []<class I>(const I& each) -> decltype(auto) {
     if constexpr (std::same_as<I, braced_subscript>) {
-      return listed_indices<dependent_t<int64_t, I>>(each.items);
+      return listed<dependent_t<int64_t, I>>(each.items);
     } else {
       return each;
     }

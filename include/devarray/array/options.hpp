@@ -1,7 +1,7 @@
 // Members for options structs, which cannot be templates if their braces are to name no type.
 #pragma once
 
-#include <devarray/array/views.hpp>
+#include <devarray/array/braces.hpp>
 #include <devarray/scalar/plain_arguments.hpp>
 
 #include <concepts>
@@ -25,7 +25,7 @@ struct real_reader {
   }
 };
 
-/// Nothing, or any array, view or expression of real numbers, held contiguous.
+/// Nothing, or any array, view, expression or list of real numbers, held contiguous.
 class real_array {
  public:
   real_array() = default;
@@ -37,6 +37,8 @@ class real_array {
     const device_view<const held> packed = contiguous<held>(x);
     held_ = access::region_of(packed(ellipsis));
   }
+  template <class Real = double>
+  real_array(std::initializer_list<any_real> list) : real_array(listed<Real>(list)) {}
   template <host_range Range>
   real_array(const Range& /*values*/) {
     static_assert(never<Range>, "host data must be moved first: use da::to_device(x)");

@@ -23,6 +23,9 @@ struct element_of<const device_view<T>> : std::type_identity<T> {};
 template <class X>
 using element_t = typename element_of<std::remove_reference_t<X>>::type;
 
+template <class X>
+using braced_for = braced_beside<value_type_t<X>>;
+
 template <class T>
 device_array<T> adopt(region whole) {
   return access::make<device_array<T>>(std::move(whole));

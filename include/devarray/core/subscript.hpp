@@ -4,7 +4,9 @@
 #include <devarray/core/layout.hpp>
 
 #include <optional>
+#include <ostream>
 #include <span>
+#include <utility>
 
 namespace devarray {
 
@@ -37,6 +39,16 @@ struct slice {
 
   constexpr explicit slice(bound to) : slice(_, to) {}
   constexpr slice(bound from, bound to, bound by = _) : start(from), stop(to), step(by) {}
+
+  /// As it is written in a call: `slice(1, _, 2)`.
+  friend std::ostream& operator<<(std::ostream& out, const slice& range) {
+    const char* before = "slice(";
+    for (const bound& each : {range.start, range.stop, range.step}) {
+      out << std::exchange(before, ", ");
+      each ? out << *each : out << '_';
+    }
+    return out << ')';
+  }
 };
 
 }  // namespace devarray

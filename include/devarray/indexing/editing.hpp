@@ -10,7 +10,7 @@
 namespace devarray::inline DEVARRAY_ABI {
 
 /// NumPy's `delete`: a copy without the parts that `obj` picks.
-template <array_like X, class Obj = detail::braced_indices>
+template <array_like X, class Obj = detail::braced<int64_t>>
 auto delete_(const X& x, const Obj& obj,  // NOLINT(readability-identifier-naming): a keyword.
              detail::optional_axis axis = _) {
   const detail::operation_scope named("delete_");
@@ -24,7 +24,7 @@ auto delete_(const X& x, const Obj& obj,  // NOLINT(readability-identifier-namin
 }
 
 /// A copy with `values`, a scalar or an array, before the parts that `obj` picks.
-template <array_like X, class Obj = detail::braced_indices, class Values>
+template <array_like X, class Obj = detail::braced<int64_t>, class Values = detail::braced<value_type_t<X>>>
 auto insert(const X& x, const Obj& obj, const Values& values, detail::optional_axis axis = _) {
   const detail::operation_scope named("insert");
   using T = value_type_t<X>;

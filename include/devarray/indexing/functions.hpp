@@ -4,12 +4,37 @@
 #include <devarray/array/creation.hpp>
 #include <devarray/indexing/coordinates.hpp>
 #include <devarray/indexing/take.hpp>
+#include <devarray/math/operands.hpp>
 #include <devarray/shape/joining.hpp>
 #include <devarray/shape/layouts.hpp>
 
 #include <tuple>
 #include <utility>
 #include <vector>
+
+namespace devarray::detail {
+
+/// Two index arrays in braces. The parameter only puts this off until it is used.
+template <class Later>
+struct index_pair_of {
+  device_view<const index_t<Later>> first;
+  device_view<const index_t<Later>> second;
+
+  template <array_like I, array_like J>
+  index_pair_of(const I& i, const J& j) : first(as_indices(i)), second(as_indices(j)) {}
+
+  template <class I>
+  static auto as_indices(const I& indices) {
+    static_assert(can_cast_safely<value_type_t<I>, int64_t> && !mask_like<I>,
+                  "braces take two arrays of indices: write std::forward_as_tuple(i, j)");
+    return readable_as<int64_t>(indices);
+  }
+};
+
+template <class Later>
+using index_pair = std::type_identity_t<index_pair_of<Later>>;
+
+}  // namespace devarray::detail
 
 namespace devarray::inline DEVARRAY_ABI {
 
@@ -46,7 +71,7 @@ device_array<int64_t> argwhere(const X& x) {
 }
 
 /// The coordinates of C-order indices, in the form that `nonzero` gives. Waits to check them.
-template <int Rank = detail::any_rank, class Indices>
+template <int Rank = detail::any_rank, class Indices = detail::braced<int64_t>>
 auto unravel_index(const Indices& indices, const dims& shape) {
   const detail::operation_scope named("unravel_index");
   const detail::operand flat =
@@ -66,13 +91,13 @@ device_array<int64_t> ravel_multi_index(const Arrays& multi_index, const dims& s
 }
 
 /// The elements at `indices` along an axis, or in C order if there is none.
-template <array_like X, class Indices>
+template <array_like X, class Indices = detail::braced<int64_t>>
 auto take(const X& x, const Indices& indices, detail::optional_axis axis,
           index_options options = {}) {
   const detail::operation_scope named("take");
   return detail::gathered(x, detail::pick_along("take", x.shape(), indices, axis, options.mode));
 }
-template <array_like X, class Indices>
+template <array_like X, class Indices = detail::braced<int64_t>>
 auto take(const X& x, const Indices& indices, index_options options = {}) {
   return take(x, indices, _, options);
 }
@@ -86,7 +111,7 @@ auto take_along_axis(const X& x, const Indices& indices, detail::optional_axis a
 }
 
 /// The parts along an axis, or the elements in C order, where a 1-d condition holds. Waits.
-template <array_like Condition, array_like X>
+template <array_like Condition = detail::braced<bool>, array_like X>
 auto compress(const Condition& condition, const X& x, detail::optional_axis axis = _) {
   const detail::operation_scope named("compress");
   return detail::compressed(condition, x, axis);
@@ -100,7 +125,7 @@ auto extract(const Condition& condition, const X& x) {
 }
 
 /// Writes at C-order indices. The values, a scalar or an array, start again when they run out.
-template <array_like X, class Indices, class Values>
+template <array_like X, class Indices = detail::braced<int64_t>, class Values = detail::braced<value_type_t<X>>>
 void put(X&& x, const Indices& indices, const Values& values, index_options options = {}) {
   const detail::operation_scope named("put");
   detail::write_in_place<Values>(std::forward<X>(x), [&](const auto& array) {
@@ -119,7 +144,7 @@ void put_along_axis(X&& x, const Indices& indices, Values&& values, detail::opti
 }
 
 /// NumPy's `add.at`: `x(indices) += values`, but an element gains as often as it is picked.
-/// Several subscripts go in a tuple. On CUDA it adds atomically, so floating sums may round
+/// Two index arrays go in braces, and other subscripts in a tuple. On CUDA it adds atomically, so floating sums may round
 /// differently.
 template <array_like X, class... Index, class Values>
 void add_at(X&& x, const std::tuple<Index...>& indices, Values&& values) {
@@ -128,8 +153,11 @@ void add_at(X&& x, const std::tuple<Index...>& indices, Values&& values) {
 }
 template <array_like X, array_like Indices, class Values>
 void add_at(X&& x, const Indices& indices, Values&& values) {
-  const detail::operation_scope named("add_at");
   add_at(std::forward<X>(x), std::tie(indices), std::forward<Values>(values));
+}
+template <array_like X, class Values>
+void add_at(X&& x, const detail::index_pair<X>& indices, Values&& values) {
+  add_at(std::forward<X>(x), std::tie(indices.first, indices.second), std::forward<Values>(values));
 }
 
 /// NumPy's `maximum.at`: each picked element becomes the greatest of itself and all its values.
@@ -141,8 +169,11 @@ void maximum_at(X&& x, const std::tuple<Index...>& indices, Values&& values) {
 }
 template <array_like X, array_like Indices, class Values>
 void maximum_at(X&& x, const Indices& indices, Values&& values) {
-  const detail::operation_scope named("maximum_at");
   maximum_at(std::forward<X>(x), std::tie(indices), std::forward<Values>(values));
+}
+template <array_like X, class Values>
+void maximum_at(X&& x, const detail::index_pair<X>& indices, Values&& values) {
+  maximum_at(std::forward<X>(x), std::tie(indices.first, indices.second), std::forward<Values>(values));
 }
 
 /// NumPy's `minimum.at`: each picked element becomes the least of itself and all its values.
@@ -154,8 +185,11 @@ void minimum_at(X&& x, const std::tuple<Index...>& indices, Values&& values) {
 }
 template <array_like X, array_like Indices, class Values>
 void minimum_at(X&& x, const Indices& indices, Values&& values) {
-  const detail::operation_scope named("minimum_at");
   minimum_at(std::forward<X>(x), std::tie(indices), std::forward<Values>(values));
+}
+template <array_like X, class Values>
+void minimum_at(X&& x, const detail::index_pair<X>& indices, Values&& values) {
+  minimum_at(std::forward<X>(x), std::tie(indices.first, indices.second), std::forward<Values>(values));
 }
 
 }  // namespace devarray::inline DEVARRAY_ABI

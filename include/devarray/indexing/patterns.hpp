@@ -81,7 +81,7 @@ struct fill_diagonal_options {
 };
 
 /// Writes to the main diagonal. The values, a scalar or an array, start again when they run out.
-template <array_like X, class Values>
+template <array_like X, class Values = detail::braced<value_type_t<X>>>
 void fill_diagonal(X&& x, const Values& values, fill_diagonal_options options = {}) {
   const auto places = detail::diagonal_places(x.shape(), options.wrap);
   put(std::forward<X>(x), places, values, {.mode = index_mode::clip});  // No check, so no wait.

@@ -137,7 +137,7 @@ class selection : public detail::array_base<selection<T, Picks>, T> {
   }
 
   /// On a subscript, writes to the picked elements. Of equal indices, the last wins.
-  template <class X>
+  template <class X = detail::braced<T>>
   void operator=(X&& value) && {
     if constexpr (detail::require_writable<T, X>()) {
       const bool is_written =

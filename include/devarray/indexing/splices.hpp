@@ -1,19 +1,16 @@
 // Copies of an array with parts of an axis left out or put in.
 #pragma once
 
-#include <devarray/array/from_host.hpp>
+#include <devarray/array/braces.hpp>
 #include <devarray/array/operators.hpp>
 #include <devarray/indexing/functions.hpp>
 #include <devarray/sort/sorting.hpp>
 
 #include <algorithm>
-#include <initializer_list>
 #include <string_view>
 #include <vector>
 
 namespace devarray::detail {
-
-using braced_indices = std::initializer_list<integer>;
 
 /// The position of the `kept`-th part that remains when every `step`-th from `first` goes.
 struct skip_deleted_op {
@@ -39,8 +36,6 @@ device_array<I> remaining_indices(const Obj& obj, const indexed_axis& axis) {
     if (gone.count <= 1) gone.step = 1;
     if (gone.step < 0) gone = {gone.first + ((gone.count - 1) * gone.step), gone.count, -gone.step};
     return fuse(dependent_t<skip_deleted_op, I>{gone}, flat_indices({axis.extent - gone.count}));
-  } else if constexpr (std::same_as<Obj, braced_indices>) {
-    return remaining_indices<I>(listed_indices<I>(obj), axis);
   } else if constexpr (mask_like<Obj>) {
     if (obj.shape() != dims{axis.extent}) {
       fail<shape_error>("delete_: a mask of shape ", obj.shape(), " for an axis of size ",
@@ -84,8 +79,6 @@ class inserter {
       return at(dependent_t<expression<input<position>>, T>(
                     positions({{range.count}, {range.step}, range.first})),
                 values);
-    } else if constexpr (std::same_as<Obj, braced_indices>) {
-      return at(listed_indices<index>(obj), values);
     } else if constexpr (mask_like<Obj>) {
       require_list(obj.shape());
       return at(flatnonzero(obj), values);

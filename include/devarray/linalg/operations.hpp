@@ -33,7 +33,7 @@ auto trace(const X& x, diagonal_options options = {}) {
 }
 
 /// The outer product. Unlike `da::outer`, it takes only vectors.
-template <array_like A, array_like B>
+template <array_like A, array_like B = detail::braced_for<A>>
 auto outer(const A& a, const B& b) {
   if (a.ndim() != 1 || b.ndim() != 1) {
     detail::fail<shape_error>("outer: needs two vectors, but the shapes are ", a.shape(), " and ",

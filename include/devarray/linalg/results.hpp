@@ -4,6 +4,7 @@
 #include <devarray/array/device_array.hpp>
 
 #include <cstdint>
+#include <tuple>
 
 namespace devarray::linalg {
 
@@ -19,6 +20,9 @@ template <class T>
 struct qr_result {
   device_array<T> q;  ///< With orthonormal columns.
   device_array<T> r;  ///< Upper triangular.
+
+  /// For `std::tie(…) =`.
+  operator std::tuple<device_array<T>&, device_array<T>&>() && { return {q, r}; }
 };
 
 /// What `svd` returns: `a = u @ diag(s) @ vh`.
@@ -27,6 +31,9 @@ struct svd_result {
   device_array<T> u;
   device_array<detail::real_t<T>> s;  ///< In decreasing order.
   device_array<T> vh;
+
+  /// For `std::tie(…) =`.
+  operator std::tuple<device_array<T>&, device_array<detail::real_t<T>>&, device_array<T>&>() && { return {u, s, vh}; }
 };
 
 /// What `eig` and `eigh` return.
@@ -34,6 +41,9 @@ template <class Value, class Vector = Value>
 struct eig_result {
   device_array<Value> eigenvalues;
   device_array<Vector> eigenvectors;  ///< Column j, of length 1, belongs to eigenvalue j.
+
+  /// For `std::tie(…) =`.
+  operator std::tuple<device_array<Value>&, device_array<Vector>&>() && { return {eigenvalues, eigenvectors}; }
 };
 
 /// What `slogdet` returns.

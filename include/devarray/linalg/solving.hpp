@@ -15,7 +15,7 @@ namespace devarray::linalg {
 /// The `x` of `a @ x = b`.
 /// `b` is one vector if it is 1-d, and otherwise a stack of matrices. A singular matrix throws
 /// `linalg_error`, so this waits for the device.
-template <array_like A, array_like B>
+template <array_like A, array_like B = detail::braced<double>>
 auto solve(const A& a, const B& b) {
   const detail::operation_scope named("solve");
   using T = detail::solver_t<A, B>;
@@ -56,7 +56,7 @@ auto pinv(const X& a, const pinv_options& options = {}) {
 /// The least-squares solution of `a @ x = b`, computed in double precision.
 /// `auto [x, residuals, rank, s] = lstsq(a, b)`. `b` is one vector if it is 1-d, and otherwise a
 /// stack of matrices.
-template <array_like A, array_like B>
+template <array_like A, array_like B = detail::braced<double>>
 auto lstsq(const A& a, const B& b, lstsq_options options = {}) {
   const detail::operation_scope named("lstsq");
   using namespace detail;

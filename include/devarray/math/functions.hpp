@@ -29,7 +29,7 @@ namespace devarray::inline DEVARRAY_ABI {
   DEVARRAY_FN auto name(A a, B b) {                                                        \
     return detail::scalar_result(detail::ops::op{}, a, b);                                 \
   }                                                                                        \
-  template <class A, class B>                                                              \
+  template <class A, class B = detail::braced_for<A>>                                      \
     requires detail::lazy_operands<A, B>                                                   \
   auto name(A&& a, B&& b) {                                                                \
     return detail::elementwise(detail::ops::op{}, std::forward<A>(a), std::forward<B>(b)); \

@@ -27,7 +27,7 @@ struct matmul_options {
 /// NumPy's `a @ b`.
 /// The last two axes are matrices and the others broadcast; a 1-d operand is a vector. Integers are
 /// exact, and 16-bit floats accumulate in `float`.
-template <array_like A, array_like B>
+template <array_like A, array_like B = detail::braced_for<A>>
 auto matmul(const A& a, const B& b, matmul_options options = {}) {
   using T = detail::factor_t<A, B>;
   return detail::matrix_product("matmul", detail::readable_as<T>(a), detail::readable_as<T>(b),
@@ -35,7 +35,7 @@ auto matmul(const A& a, const B& b, matmul_options options = {}) {
 }
 
 /// The sum over the axes `a_axes` of `a`, paired with `b_axes` of `b`.
-template <array_like A, array_like B>
+template <array_like A, array_like B = detail::braced_for<A>>
 auto tensordot(const A& a, const B& b, const dims& a_axes, const dims& b_axes) {
   using T = detail::factor_t<A, B>;
   return detail::contract_axes("tensordot", detail::readable_as<T>(a), detail::readable_as<T>(b),
@@ -43,14 +43,14 @@ auto tensordot(const A& a, const B& b, const dims& a_axes, const dims& b_axes) {
 }
 
 /// The sum over the last `count` axes of `a` and the first `count` of `b`.
-template <array_like A, array_like B>
+template <array_like A, array_like B = detail::braced_for<A>>
 auto tensordot(const A& a, const B& b, integer count = 2) {
   const dims last = detail::last_axes(a.shape(), b.shape(), count);
   return tensordot(a, b, last, detail::all_axes(last.rank()));
 }
 
 /// The sum over the last axis of `a` and the last but one of `b`; a plain product if one is 0-d.
-template <array_like A, array_like B>
+template <array_like A, array_like B = detail::braced_for<A>>
 auto dot(const A& a, const B& b) {
   using T = detail::factor_t<A, B>;
   const auto left = detail::readable_as<T>(a);
@@ -61,7 +61,7 @@ auto dot(const A& a, const B& b) {
 }
 
 /// The sum over the last axis of each; a plain product if one is 0-d.
-template <array_like A, array_like B>
+template <array_like A, array_like B = detail::braced_for<A>>
 auto inner(const A& a, const B& b) {
   using T = detail::factor_t<A, B>;
   const dims axes = a.ndim() == 0 || b.ndim() == 0 ? dims{} : dims{-1};
@@ -70,7 +70,7 @@ auto inner(const A& a, const B& b) {
 }
 
 /// The sum of `conj(a) * b` over all elements, taken in C order.
-template <array_like A, array_like B>
+template <array_like A, array_like B = detail::braced_for<A>>
 auto vdot(const A& a, const B& b) {
   if (a.size() != b.size()) {
     detail::fail<shape_error>("vdot: the sizes of ", a.shape(), " and ", b.shape(), " differ");
@@ -80,7 +80,7 @@ auto vdot(const A& a, const B& b) {
 }
 
 /// The sum of `conj(a) * b` along one axis of each. The other axes broadcast.
-template <array_like A, array_like B>
+template <array_like A, array_like B = detail::braced_for<A>>
 auto vecdot(const A& a, const B& b, integer axis = -1) {
   const auto left = detail::with_axis_last("vecdot", a, axis);
   const auto right = detail::with_axis_last("vecdot", b, axis);
@@ -92,7 +92,7 @@ auto vecdot(const A& a, const B& b, integer axis = -1) {
 }
 
 /// The matrix of each element of `a` times each of `b`, both taken in C order.
-template <array_like A, array_like B>
+template <array_like A, array_like B = detail::braced_for<A>>
 auto outer(const A& a, const B& b) {
   return detail::elementwise_product<detail::factor_t<A, B>>(
              detail::readable(a).reshape({a.size(), 1}), detail::readable(b).reshape({b.size()}))
@@ -100,7 +100,7 @@ auto outer(const A& a, const B& b) {
 }
 
 /// The Kronecker product: a copy of `b` in the place of each element of `a`, times that element.
-template <array_like A, array_like B>
+template <array_like A, array_like B = detail::braced_for<A>>
 auto kron(const A& a, const B& b) {
   using T = detail::factor_t<A, B>;
   return detail::kronecker_product(detail::readable_as<T>(a), detail::readable_as<T>(b));
@@ -115,13 +115,13 @@ struct cross_options {
 };
 
 /// The cross product of vectors of three elements. The other axes broadcast.
-template <array_like A, array_like B>
+template <array_like A, array_like B = detail::braced_for<A>>
 auto cross(const A& a, const B& b, cross_options options = {}) {
   using T = detail::factor_t<A, B>;
   return detail::cross_products(detail::readable_as<T>(a), detail::readable_as<T>(b),
                                 {options.axisa, options.axisb, options.axisc});
 }
-template <array_like A, array_like B, std::integral I>
+template <array_like A, array_like B = detail::braced_for<A>, std::integral I>
 auto cross(const A& a, const B& b, I axis) {
   return cross(a, b, {.axisa = axis, .axisb = axis, .axisc = axis});
 }

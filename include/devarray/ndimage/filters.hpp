@@ -10,28 +10,28 @@
 namespace devarray::ndimage {
 
 /// The sums of the elements around each one, times `weights`.
-template <class T = void, array_like X, array_like Weights>
+template <class T = void, array_like X, array_like Weights = detail::braced<double>>
 auto correlate(const X& x, const Weights& weights, const filter_options& options = {}) {
   using Out = detail::chosen_t<T, value_type_t<X>>;
   return detail::image::correlate_all<Out>("correlate", x, weights, options, false);
 }
 
 /// The correlation with `weights` reversed.
-template <class T = void, array_like X, array_like Weights>
+template <class T = void, array_like X, array_like Weights = detail::braced<double>>
 auto convolve(const X& x, const Weights& weights, const filter_options& options = {}) {
   using Out = detail::chosen_t<T, value_type_t<X>>;
   return detail::image::correlate_all<Out>("convolve", x, weights, options, true);
 }
 
 /// The correlation along one axis.
-template <class T = void, array_like X, array_like Weights>
+template <class T = void, array_like X, array_like Weights = detail::braced<double>>
 auto correlate1d(const X& x, const Weights& weights, const filter1d_options& options = {}) {
   using Out = detail::chosen_t<T, value_type_t<X>>;
   return detail::image::correlate_along<Out>("correlate1d", x, weights, options, false);
 }
 
 /// The convolution along one axis.
-template <class T = void, array_like X, array_like Weights>
+template <class T = void, array_like X, array_like Weights = detail::braced<double>>
 auto convolve1d(const X& x, const Weights& weights, const filter1d_options& options = {}) {
   using Out = detail::chosen_t<T, value_type_t<X>>;
   return detail::image::correlate_along<Out>("convolve1d", x, weights, options, true);

@@ -9,7 +9,7 @@
 namespace devarray::ndimage {
 
 /// The values at the points `coordinates(_, ...)`, whose first axis has one entry for each of x's.
-template <class T = void, array_like X, array_like Coordinates>
+template <class T = void, array_like X, array_like Coordinates = detail::braced<double>>
 auto map_coordinates(const X& x, const Coordinates& coordinates,
                      const interpolation_options& options = {}) {
   const auto plan = detail::image::plan_mapping(x.shape(), coordinates.shape(), options);

@@ -32,7 +32,7 @@ struct choice_options {
 /// launch of a graph that draws from it. A copy repeats the values of the original. Give each
 /// thread its own.
 ///
-/// A distribution's parameters are scalars or arrays that broadcast to `size`, which by default is
+/// A distribution's parameters are scalars, arrays or lists in braces that broadcast to `size`, which by default is
 /// their own shape. Checking an array of them waits for the device.
 class generator {
  public:
@@ -53,9 +53,8 @@ class generator {
   }
 
   /// Uniform from `low` up to but not including `high`.
-  template <class T = double, detail::random_parameter Low = double,
-            detail::random_parameter High = double>
-  device_array<T> uniform(const Low& low = 0, const High& high = 1,
+  template <class T = double, detail::random_parameter Low = detail::braced<double>, detail::random_parameter High = detail::braced<double>>
+  device_array<T> uniform(const Low& low, const High& high,
                           const detail::draw_size& size = {}) {
     const auto from = detail::parameter_as<T>(low);
     const auto to = detail::parameter_as<T>(high);
@@ -67,11 +66,14 @@ class generator {
       return detail::uniform_values<T>(bits, from, to);
     });
   }
+  template <class T = double, detail::random_parameter Low = double>
+  device_array<T> uniform(const Low& low = 0) {
+    return uniform<T>(low, 1.0);
+  }
 
   /// Normal, with the mean `loc` and the standard deviation `scale`.
-  template <class T = double, detail::random_parameter Loc = double,
-            detail::random_parameter Scale = double>
-  device_array<T> normal(const Loc& loc = 0, const Scale& scale = 1,
+  template <class T = double, detail::random_parameter Loc = detail::braced<double>, detail::random_parameter Scale = detail::braced<double>>
+  device_array<T> normal(const Loc& loc, const Scale& scale,
                          const detail::draw_size& size = {}) {
     const auto mean = detail::parameter_as<T>(loc);
     const auto deviation = detail::parameter_as<T>(scale);
@@ -81,6 +83,10 @@ class generator {
       return detail::normal_values<T>(bits, mean, deviation);
     });
   }
+  template <class T = double, detail::random_parameter Loc = double>
+  device_array<T> normal(const Loc& loc = 0) {
+    return normal<T>(loc, 1.0);
+  }
 
   /// Normal, with mean 0 and standard deviation 1.
   template <class T = double>
@@ -89,14 +95,18 @@ class generator {
   }
 
   /// Exponential, with the mean `scale`.
-  template <class T = double, detail::random_parameter Scale = double>
-  device_array<T> exponential(const Scale& scale = 1, const detail::draw_size& size = {}) {
+  template <class T = double, detail::random_parameter Scale = detail::braced<double>>
+  device_array<T> exponential(const Scale& scale, const detail::draw_size& size = {}) {
     const auto mean = detail::parameter_as<T>(scale);
     const dims shape = size.resolve("exponential", mean);
     detail::require_scale<T>("exponential", scale);
     return detail::draw_reals<T, Scale>(sequence_, shape, [&](const auto& bits) {
       return detail::fuse(detail::exponential_op<T>{}, bits, mean);
     });
+  }
+  template <class T = double>
+  device_array<T> exponential() {
+    return exponential<T>(1.0);
   }
 
   /// Exponential, with mean 1.
@@ -106,9 +116,8 @@ class generator {
   }
 
   /// The exponential of a normal number, which has the `mean` and the standard deviation `sigma`.
-  template <class T = double, detail::random_parameter Mean = double,
-            detail::random_parameter Sigma = double>
-  device_array<T> lognormal(const Mean& mean = 0, const Sigma& sigma = 1,
+  template <class T = double, detail::random_parameter Mean = detail::braced<double>, detail::random_parameter Sigma = detail::braced<double>>
+  device_array<T> lognormal(const Mean& mean, const Sigma& sigma,
                             const detail::draw_size& size = {}) {
     const auto centre = detail::parameter_as<T>(mean);
     const auto deviation = detail::parameter_as<T>(sigma);
@@ -119,11 +128,14 @@ class generator {
                           detail::normal_values<T>(bits, centre, deviation));
     });
   }
+  template <class T = double, detail::random_parameter Mean = double>
+  device_array<T> lognormal(const Mean& mean = 0) {
+    return lognormal<T>(mean, 1.0);
+  }
 
   /// Laplace's double exponential, about `loc`, with the mean distance `scale`.
-  template <class T = double, detail::random_parameter Loc = double,
-            detail::random_parameter Scale = double>
-  device_array<T> laplace(const Loc& loc = 0, const Scale& scale = 1,
+  template <class T = double, detail::random_parameter Loc = detail::braced<double>, detail::random_parameter Scale = detail::braced<double>>
+  device_array<T> laplace(const Loc& loc, const Scale& scale,
                           const detail::draw_size& size = {}) {
     const auto mean = detail::parameter_as<T>(loc);
     const auto distance = detail::parameter_as<T>(scale);
@@ -133,11 +145,14 @@ class generator {
       return detail::fuse(detail::laplace_op<T>{}, bits, mean, distance);
     });
   }
+  template <class T = double, detail::random_parameter Loc = double>
+  device_array<T> laplace(const Loc& loc = 0) {
+    return laplace<T>(loc, 1.0);
+  }
 
   /// Gamma, with the mean `shape` × `scale`.
-  template <class T = double, detail::random_parameter Shape,
-            detail::random_parameter Scale = double>
-  device_array<T> gamma(const Shape& shape, const Scale& scale = 1,
+  template <class T = double, detail::random_parameter Shape = detail::braced<double>, detail::random_parameter Scale = detail::braced<double>>
+  device_array<T> gamma(const Shape& shape, const Scale& scale,
                         const detail::draw_size& size = {}) {
     const auto k = detail::wide_parameter(shape);
     const auto theta = detail::wide_parameter(scale);
@@ -148,15 +163,19 @@ class generator {
     return reals_from_words<T>(
         whole, [&](const auto& drawn) { return detail::gamma_values<T>(drawn, whole, k, theta); });
   }
+  template <class T = double, detail::random_parameter Shape = detail::braced<double>>
+  device_array<T> gamma(const Shape& shape) {
+    return gamma<T>(shape, 1.0);
+  }
 
   /// Gamma, with the scale 1.
-  template <class T = double, detail::random_parameter Shape>
+  template <class T = double, detail::random_parameter Shape = detail::braced<double>>
   device_array<T> standard_gamma(const Shape& shape, const detail::draw_size& size = {}) {
     return gamma<T>(shape, 1.0, size);
   }
 
   /// Beta, from 0 to 1, with the mean a / (a + b).
-  template <class T = double, detail::random_parameter A, detail::random_parameter B>
+  template <class T = double, detail::random_parameter A = detail::braced<double>, detail::random_parameter B = detail::braced<double>>
   device_array<T> beta(const A& a, const B& b, const detail::draw_size& size = {}) {
     const auto first = detail::wide_parameter(a);
     const auto second = detail::wide_parameter(b);
@@ -169,7 +188,7 @@ class generator {
   }
 
   /// Chi-squared, with `df` degrees of freedom.
-  template <class T = double, detail::random_parameter Freedom>
+  template <class T = double, detail::random_parameter Freedom = detail::braced<double>>
   device_array<T> chisquare(const Freedom& df, const detail::draw_size& size = {}) {
     const auto freedom = detail::wide_parameter(df);
     const dims shape = size.resolve("chisquare", freedom);
@@ -180,7 +199,7 @@ class generator {
   }
 
   /// Student's t, with `df` degrees of freedom.
-  template <class T = double, detail::random_parameter Freedom>
+  template <class T = double, detail::random_parameter Freedom = detail::braced<double>>
   device_array<T> standard_t(const Freedom& df, const detail::draw_size& size = {}) {
     const auto freedom = detail::wide_parameter(df);
     const dims shape = size.resolve("standard_t", freedom);
@@ -201,7 +220,7 @@ class generator {
   }
 
   /// The successes in `n` trials, each with the probability `p`.
-  template <detail::random_parameter Trials, detail::random_parameter Chance>
+  template <detail::random_parameter Trials = detail::braced<int64_t>, detail::random_parameter Chance = detail::braced<double>>
   device_array<int64_t> binomial(const Trials& n, const Chance& p,
                                  const detail::draw_size& size = {}) {
     const auto chance = detail::wide_parameter(p);
@@ -227,8 +246,8 @@ class generator {
   }
 
   /// Poisson counts, with the mean `lam`.
-  template <detail::random_parameter Mean = double>
-  device_array<int64_t> poisson(const Mean& lam = 1, const detail::draw_size& size = {}) {
+  template <detail::random_parameter Mean = detail::braced<double>>
+  device_array<int64_t> poisson(const Mean& lam, const detail::draw_size& size = {}) {
     const auto mean = detail::parameter_as<double>(lam);
     const dims shape = size.resolve("poisson", mean);
     detail::require_parameters("poisson: the mean must be from 0 to 9.2e18", detail::poisson_rule{},
@@ -236,6 +255,10 @@ class generator {
     return from_words(shape, [&](const auto& drawn) {
       return detail::fuse(detail::poisson_op{drawn}, detail::flat_indices(shape), mean).eval();
     });
+  }
+  template <class Mean = double>
+  device_array<int64_t> poisson() {
+    return poisson(Mean{1});
   }
 
   /// Integers of any type from `low` up to but not including `high`, all equally likely.
@@ -291,22 +314,27 @@ class generator {
 
   /// A sample of the numbers from 0 up to `population`. Checking `p` waits for the device.
   template <std::integral Count>
-  device_array<int64_t> choice(Count population, const dims& size = {},
+  device_array<int64_t> choice(Count population, const detail::draw_size& size = {},
                                const choice_options& options = {}) {
     const auto count = detail::population_of("choice", population);
     return sequence_.undo_on_error(
-        [&] { return detail::chosen_indices(sequence_, count, size, options.p, options.replace); });
+        [&] { return detail::chosen_indices(sequence_, count, size.resolve("choice"), options.p, options.replace); });
   }
   /// A sample of the items along an axis of `x`, which `size` replaces.
-  template <array_like X>
-  device_array<value_type_t<X>> choice(const X& x, const dims& size = {},
+  template <array_like X = detail::braced<double>>
+  device_array<value_type_t<X>> choice(const X& x, const detail::draw_size& size = {},
                                        const choice_options& options = {}) {
     const int along = detail::normalize_axis("choice", options.axis, x.ndim());
     return sequence_.undo_on_error([&] {
       const auto indices =
-          detail::chosen_indices(sequence_, x.shape(along), size, options.p, options.replace);
+          detail::chosen_indices(sequence_, x.shape(along), size.resolve("choice"), options.p, options.replace);
       return detail::take_unchecked(detail::readable(x), indices, along);
     });
+  }
+  template <detail::scalar S>
+  auto choice(std::initializer_list<S> x, const detail::draw_size& size = {},
+              const choice_options& options = {}) {
+    return choice(detail::listed<detail::default_type_t<S>>(x), size, options);
   }
 
  private:

@@ -23,6 +23,10 @@ class draw_size {
   draw_size(I count) : shape_(dims{count}) {}
   draw_size(std::initializer_list<integer> shape) : shape_(dims(shape)) {}
   draw_size(const dims& shape) : shape_(shape) {}
+  template <host_range Extents>
+    requires std::convertible_to<Extents, dims>
+  draw_size(const Extents& shape) : shape_(dims(shape)) {}
+  draw_size(all_t /*none*/) {}
 
   template <class... Parameters>
   dims resolve(std::string_view name, const Parameters&... parameters) const {

@@ -15,6 +15,8 @@ struct probabilities {
   double tolerance = 0;  ///< For their sum: the root of their type's precision, as in NumPy.
 
   probabilities() = default;
+  template <class Real = double>
+  probabilities(std::initializer_list<any_real> p) : probabilities(listed<Real>(p)) {}
   template <array_like X>
   probabilities(const X& p) : values(contiguous<double>(p)) {
     using T = value_type_t<X>;

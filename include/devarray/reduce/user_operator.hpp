@@ -6,11 +6,16 @@
 
 namespace devarray::detail {
 
+/// What a name such as `da::minimum` is taken for, so that the error can say the cure.
+template <class X, class T = value_type_t<X>>
+using operator_by_name = T (*)(T, T);
+
 /// A user's function, or the result of `vectorize`, as a function that device code may call.
 template <class F>
 auto user_operator(const F& function) {
   static_assert(!std::is_pointer_v<F>,
-                "a function pointer is not valid on the device: pass da::vectorize<f>()");
+                "a function's name is not valid on the device: pass a lambda or "
+                "da::vectorize<f>(), or call one such as da::minimum_accumulate");
   return user_function<F>{function};
 }
 template <class Op>

@@ -70,10 +70,24 @@ auto cumulative_prod(const X& x, cumulative_options options = {}) {
   return cumulative_prod<T>(x, _, options);
 }
 
+/// NumPy's `maximum.accumulate`: the greatest element so far along an axis. NaN spreads.
+template <array_like X>
+auto maximum_accumulate(const X& x, integer axis = 0) {
+  using reducer = detail::user_scan<value_type_t<X>, detail::ops::maximum>;
+  return detail::running_totals(reducer{}, x, {"maximum_accumulate", x.shape(), axis});
+}
+
+/// NumPy's `minimum.accumulate`: the least element so far along an axis. NaN spreads.
+template <array_like X>
+auto minimum_accumulate(const X& x, integer axis = 0) {
+  using reducer = detail::user_scan<value_type_t<X>, detail::ops::minimum>;
+  return detail::running_totals(reducer{}, x, {"minimum_accumulate", x.shape(), axis});
+}
+
 /// The running total under your own operator.
 /// `op` is a `DEVARRAY_FN` function object or `vectorize<f>()` that takes an earlier and a later
 /// element and returns one. It must associate, but need not commute.
-template <array_like X, class Op>
+template <array_like X, class Op = detail::operator_by_name<X>>
 auto scan(const X& x, Op op, detail::optional_axis axis = _) {
   using T = value_type_t<X>;
   using checked = decltype(detail::user_operator(op));

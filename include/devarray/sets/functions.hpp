@@ -97,7 +97,7 @@ unique_inverse_result<value_type_t<X>> unique_inverse(const X& x, unique_options
 }
 
 /// Whether each of `elements` equals one of `members`; NaN never does. Either may be a scalar.
-template <class Elements, class Members>
+template <class Elements, class Members = detail::braced_for<Elements>>
 device_array<bool> isin(const Elements& elements, const Members& members,
                         isin_options options = {}) {
   if constexpr (array_like<Members>) {
@@ -110,7 +110,7 @@ device_array<bool> isin(const Elements& elements, const Members& members,
 }
 
 /// The distinct values that are in both arrays. Integers stay integers.
-template <array_like A, array_like B>
+template <array_like A, array_like B = detail::braced_for<A>>
 auto intersect1d(const A& a, const B& b) {
   const detail::operation_scope named("intersect1d");
   const auto candidates = devarray::unique(a);
@@ -120,7 +120,7 @@ auto intersect1d(const A& a, const B& b) {
 
 /// The distinct values that are in either array.
 /// Where the common type is floating, an integer that it would round is a `value_error`.
-template <array_like A, array_like B>
+template <array_like A, array_like B = detail::braced_for<A>>
 auto union1d(const A& a, const B& b) {
   const detail::operation_scope named("union1d");
   using T = detail::promote_t<value_type_t<A>, value_type_t<B>>;
@@ -134,7 +134,7 @@ auto union1d(const A& a, const B& b) {
 }
 
 /// The distinct values of `a` that are not in `b`.
-template <array_like A, array_like B>
+template <array_like A, array_like B = detail::braced_for<A>>
 auto setdiff1d(const A& a, const B& b) {
   const detail::operation_scope named("setdiff1d");
   const auto candidates = devarray::unique(a);

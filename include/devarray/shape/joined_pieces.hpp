@@ -1,7 +1,7 @@
 // Joining arrays of any kinds, each computed straight into its place in the result.
 #pragma once
 
-#include <devarray/array/views.hpp>
+#include <devarray/array/braces.hpp>
 #include <devarray/math/sequences.hpp>
 #include <devarray/shape/piece_plans.hpp>
 
@@ -11,40 +11,6 @@
 #include <vector>
 
 namespace devarray::detail {
-
-/// An item of a list in braces: a reference to any array, view or expression of `T`.
-template <class T>
-class joined_piece : public array_tag {
- public:
-  using value_type = T;
-
-  template <array_like X>
-    requires same_element<value_type_t<X>, T>
-  joined_piece(const X& x) : joined_piece(&x) {}
-  template <array_like X>
-  explicit joined_piece(const X* of_any_type)
-      : array_(of_any_type), shape_(of_any_type->shape()), store_(store_from<X>) {}
-
-  const dims& shape() const { return shape_; }
-
-  template <class X>
-  static void store_in(const region& window, const X& x) {
-    store(window, converted<T>(to_lazy(x)));
-  }
-  static void store_in(const region& window, const joined_piece& piece) {
-    piece.store_(window, piece.array_);
-  }
-
- private:
-  template <class X>
-  static void store_from(const region& window, const void* array) {
-    store_in(window, *static_cast<const X*>(array));
-  }
-
-  const void* array_;
-  dims shape_;
-  void (*store_)(const region& window, const void* array);
-};
 
 template <class T>
 using pieces_of = std::initializer_list<joined_piece<T>>;

@@ -96,7 +96,7 @@ DEVARRAY_JOINS_FOR(complex<double>)
 #undef DEVARRAY_JOIN_FOR
 
 /// `x` and then `values`, an array or a scalar: along an axis, or flattened if there is none.
-template <array_like X, class Values, class Axis = all_t>
+template <array_like X, class Values = detail::braced_for<X>, class Axis = all_t>
 auto append(const X& x, const Values& values, Axis axis = {}) {
   if constexpr (detail::scalar<Values>) {
     return append(x, full({}, values), axis);

@@ -13,7 +13,7 @@ auto tile(const X& x, const dims& reps) {
 
 /// Each part along an axis, or each element if there is none, several times in a row.
 /// `repeats` is one integer, or an array with a count for each, which waits for the device.
-template <array_like X, class Repeats>
+template <array_like X, class Repeats = detail::braced<int64_t>>
 device_array<value_type_t<X>> repeat(const X& x, const Repeats& repeats,
                                      detail::optional_axis axis = _) {
   return detail::repeated(x, repeats, {"repeat", x.shape(), axis});

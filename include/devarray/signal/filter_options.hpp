@@ -6,6 +6,7 @@
 
 #include <numbers>
 #include <optional>
+#include <tuple>
 #include <vector>
 
 namespace devarray::signal {
@@ -145,6 +146,9 @@ template <class T>
 struct filtered {
   device_array<T> y;
   device_array<T> zf;
+
+  /// For `std::tie(…) =`.
+  operator std::tuple<device_array<T>&, device_array<T>&>() && { return {y, zf}; }
 };
 
 /// How a signal goes on past its ends. `filtfilt` takes the first four, `upfirdn` those from

@@ -18,13 +18,13 @@ namespace devarray::inline DEVARRAY_ABI {
 /// The convolution of two sequences, summed directly.
 ///
 /// For long ones, `signal::convolve` is faster.
-template <array_like A, array_like V>
+template <array_like A, array_like V = detail::braced_for<A>>
 auto convolve(const A& a, const V& v, convolve_options options = {}) {
   return detail::numpy_convolve("convolve", a, v, options.mode, false);
 }
 
 /// The cross-correlation of two sequences: the sums of `a[n + k] * conj(v[n])`.
-template <array_like A, array_like V>
+template <array_like A, array_like V = detail::braced_for<A>>
 auto correlate(const A& a, const V& v, correlate_options options = {}) {
   return detail::numpy_convolve("correlate", a, detail::reversed_conjugate(v), options.mode, true);
 }
@@ -64,31 +64,31 @@ device_array<T> kaiser(integer count, double beta) {
 namespace devarray::signal {
 
 /// The convolution of two arrays of the same rank. Exact for integers, by any method.
-template <array_like A, array_like B>
+template <array_like A, array_like B = detail::braced_for<A>>
 auto convolve(const A& a, const B& b, convolve_options options = {}) {
   return detail::scipy_convolve("convolve", a, b, options);
 }
 
 /// The cross-correlation: the convolution with `b` reversed and conjugated.
-template <array_like A, array_like B>
+template <array_like A, array_like B = detail::braced_for<A>>
 auto correlate(const A& a, const B& b, convolve_options options = {}) {
   return detail::scipy_convolve("correlate", a, detail::reversed_conjugate(b), options);
 }
 
 /// The convolution by FFT, along any axes. Integers give `double`.
-template <array_like A, array_like B>
+template <array_like A, array_like B = detail::braced_for<A>>
 auto fftconvolve(const A& a, const B& b, const fftconvolve_options& options = {}) {
   return detail::fft_convolve("fftconvolve", a, b, options);
 }
 
 /// The same as `fftconvolve`, which cuts a long input into blocks wherever that is faster.
-template <array_like A, array_like B>
+template <array_like A, array_like B = detail::braced_for<A>>
 auto oaconvolve(const A& a, const B& b, const fftconvolve_options& options = {}) {
   return detail::fft_convolve("oaconvolve", a, b, options);
 }
 
 /// The convolution of an image with a kernel, summed directly, with a choice of boundaries.
-template <array_like A, array_like B>
+template <array_like A, array_like B = detail::braced_for<A>>
 auto convolve2d(const A& a, const B& b, const convolve2d_options& options = {}) {
   using T = detail::promote_t<value_type_t<A>, value_type_t<B>>;
   return detail::convolved_image(detail::contiguous<T>(a), detail::contiguous<T>(b), options);

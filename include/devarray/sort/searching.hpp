@@ -26,7 +26,7 @@ struct searchsorted_options {
 
 /// The index at which each value would go into `sorted` to keep it in order.
 /// `values` is an array or a scalar. `sorted` has one axis and is in the order that `sort` gives.
-template <array_like X, class Values>
+template <array_like X, class Values = detail::braced<double>>
 device_array<int64_t> searchsorted(const X& sorted, const Values& values,
                                    const searchsorted_options& options) {
   const bool is_right = options.side == side::right;
@@ -34,7 +34,7 @@ device_array<int64_t> searchsorted(const X& sorted, const Values& values,
                         : detail::places_in(sorted, values, is_right);
 }
 
-template <array_like X, class Values>
+template <array_like X, class Values = detail::braced<double>>
 device_array<int64_t> searchsorted(const X& sorted, const Values& values) {
   return detail::places_in(sorted, values, false);
 }

@@ -139,7 +139,7 @@ device_array<double> bincount(const X& x, const Weights& weights, Length minleng
 /// For an array or a scalar, the number of its bin.
 /// It is 0 before the first edge, 1 from there to the second, and so on. The edges may increase or
 /// decrease.
-template <class X, array_like Edges>
+template <class X, array_like Edges = detail::braced<double>>
 device_array<int64_t> digitize(const X& x, const Edges& bins, digitize_options options = {}) {
   const detail::operation_scope named("digitize");
   return detail::bin_numbers_of(x, detail::readable(bins), options.right);

@@ -1,0 +1,153 @@
+// Lists in braces where NumPy's users write lists. The expected values are NumPy's and SciPy's.
+#include "support/arrays.hpp"
+
+#include <devarray/graph.hpp>
+#include <devarray/indexing.hpp>
+#include <devarray/linalg.hpp>
+#include <devarray/math.hpp>
+#include <devarray/matmul.hpp>
+#include <devarray/ndimage.hpp>
+#include <devarray/numerics.hpp>
+#include <devarray/random.hpp>
+#include <devarray/scan.hpp>
+#include <devarray/sets.hpp>
+#include <devarray/shape.hpp>
+#include <devarray/signal.hpp>
+#include <devarray/statistics.hpp>
+
+#include <cmath>
+#include <cstdint>
+#include <sstream>
+#include <tuple>
+
+using da::_;
+
+namespace {
+
+template <class T, class X>
+constexpr bool holds(const X& /*x*/) {
+  return std::same_as<da::value_type_t<X>, T>;
+}
+
+template <class X>
+doubles reals(const X& x) {
+  const auto held = values(x);
+  return {held.begin(), held.end()};
+}
+
+}  // namespace
+
+TEST_CASE("braces are written into subscripts") {
+  auto a = da::zeros<float>({2, 3});
+  a(0) = {1, 2.5, 3};
+  a(_, 2) = {a(0, 0), 7};
+  a(1) += {1, 2, 3};
+  CHECK(reals(a) == doubles{1, 2.5, 1, 1, 2, 10});
+  a(a > 2) = {-1, -2};
+  CHECK(reals(a) == doubles{1, -1, 1, 1, 2, -2});
+  a(_) = {a(1), a(0)};
+  CHECK(reals(a) == doubles{1, 2, -2, 1, -1, 1});
+  CHECK_THROWS_AS((a(0) = {1, 2}), da::shape_error);
+  auto bytes = da::zeros<std::uint8_t>({2});
+  CHECK_THROWS_AS((bytes(_) = {1, 300}), da::value_error);
+}
+
+TEST_CASE("array stacks arrays and numbers") {
+  const auto x = da::array({1.0, 2.0});
+  CHECK(reals(da::array({x, x * 2, {5, 6}})) == doubles{1, 2, 2, 4, 5, 6});
+  CHECK(reals(da::array({x(1), 4, x(0) + 8})) == doubles{2, 4, 9});
+  CHECK(da::array<float>({{x, x}}).shape() == da::dims{1, 2, 2});
+  CHECK(da::array({x(da::slice(0)), x(da::slice(0))}).shape() == da::dims{2, 0});
+  CHECK_THROWS_AS(da::array({x, x(0)}), da::shape_error);
+  CHECK_THROWS_AS(da::array({x(0), x}), da::shape_error);
+  CHECK_THROWS_AS(da::array({x, {1, 2, 3}}), da::shape_error);
+}
+
+TEST_CASE("braces beside an array give NumPy's type") {
+  const auto whole = da::array({1, 2, 3});
+  const auto real = da::array<float>({1, 2, 3});
+  CHECK(holds<std::int64_t>(da::dot(whole, {1, 0, 2})));
+  CHECK(holds<double>(da::dot(real, {1, 0, 2})));
+  CHECK(da::dot(real, {1, 0, 2.5}).item() == 8.5);
+  CHECK(reals(da::cross(real, {0, 0, 1})) == doubles{2, -1, 0});
+  CHECK(reals(da::convolve(real, {1, -1})) == doubles{1, 1, 1, -3});
+  CHECK(reals(da::polyval({2, 0, 1}, whole)) == doubles{3, 9, 19});
+  CHECK(holds<std::int64_t>(da::polyval({2, 0, 1}, whole)));
+  CHECK(da::polyval({2, 0.5}, 3.0).item() == 6.5);
+  CHECK(reals(da::maximum(whole, {3, 2, 1})) == doubles{3, 2, 3});
+  CHECK(reals(da::clip(real, {2, 0, 0}, {9, 9, 2.5})) == doubles{2, 2, 2.5});
+  CHECK(reals(da::append(whole, {4, 5})) == doubles{1, 2, 3, 4, 5});
+  CHECK(reals(da::isin(whole, {3, 1})) == doubles{1, 0, 1});
+}
+
+TEST_CASE("braces give tables, edges, weights and indices") {
+  const auto x = da::array({0.5, 1.5, 4.0});
+  CHECK(reals(da::interp(x, {0, 1, 2}, {0, 10, 0})) == doubles{5, 5, 0});
+  CHECK(reals(da::digitize(x, {1, 3.5})) == doubles{0, 1, 2});
+  CHECK(reals(da::searchsorted(x, {1, 5})) == doubles{1, 3});
+  CHECK(da::average(x, {.weights = {1, 1, 2}}).item() == 2.5);
+  CHECK(reals(da::take(x, {2, 0})) == doubles{4, 0.5});
+  CHECK(reals(da::repeat(x, {0, 2, 1})) == doubles{1.5, 1.5, 4});
+  CHECK(reals(da::insert(x, {1, 2}, {7, 8})) == doubles{0.5, 7, 1.5, 8, 4});
+  CHECK(reals(da::linalg::solve(da::eye(2) * 2, {1, 3})) == doubles{0.5, 1.5});
+  CHECK_THROWS_AS(da::digitize(x, {(std::int64_t{1} << 53) + 1}), da::value_error);
+}
+
+TEST_CASE("braces give kernels, coordinates and labels of images") {
+  const auto image = da::arange<double>(6).reshape({2, 3});
+  CHECK(reals(da::ndimage::correlate(image, {{1, 0, 1}})) == doubles{1, 2, 3, 7, 8, 9});
+  const auto y = da::array<float>({0.5, 1});
+  CHECK(reals(da::ndimage::map_coordinates(image, {y, y * 2}, {.order = 1})) == doubles{2.5, 5});
+  const auto labels = da::array<int>({{1, 1, 2}, {0, 3, 3}});
+  CHECK(reals(da::ndimage::sum_labels(image, labels, {3, 1})) == doubles{9, 1});
+}
+
+TEST_CASE("two index arrays in braces pick for add_at") {
+  auto counts = da::zeros<int>({2, 2});
+  const auto rows = da::array<int>({0, 1, 1});
+  da::add_at(counts, {rows, da::array({1, 0, 0})}, 1);
+  da::maximum_at(counts, {rows, rows}, 5);
+  CHECK(reals(counts) == doubles{5, 1, 2, 5});
+}
+
+TEST_CASE("braces give distributions what arrays would") {
+  da::random::generator listed(3);
+  da::random::generator stored(3);
+  const auto scales = da::array({0.5, 2.0});
+  CHECK(reals(listed.normal(1, {0.5, 2}, {3, 2})) == reals(stored.normal(1, scales, {3, 2})));
+  CHECK(reals(listed.poisson({0.5, 2})) == reals(stored.poisson(scales)));
+  CHECK(reals(listed.choice({0.5, 2.0}, 9)) == reals(stored.choice(scales, 9)));
+  CHECK(reals(listed.choice({-1, 1}, 3, {.p = {1, 0}})) == doubles{-1, -1, -1});
+  CHECK(holds<std::int64_t>(listed.choice({-1, 1})));
+  CHECK(listed.choice(5, _, {.replace = false}).ndim() == 0);
+}
+
+TEST_CASE("a graph keeps the numbers of braces, and reads their arrays at each launch") {
+  auto x = da::array({1.0, 2.0});
+  da::graph step([&] { x(_) = da::maximum(x, {0, x(0) * 4}) + 1; });
+  step.launch();
+  step.launch();
+  CHECK(reals(x) == doubles{3, 9});
+}
+
+TEST_CASE("running extremes spread NaN") {
+  const auto a = da::array({{3.0, 1.0, 4.0}, {2.0, double{NAN}, 0.0}});
+  CHECK(reals(da::maximum_accumulate(a(0))) == doubles{3, 3, 4});
+  CHECK(reals(da::isnan(da::minimum_accumulate(a, 1))) == doubles{0, 0, 0, 0, 1, 1});
+  CHECK(reals(da::minimum_accumulate(a)(_, da::slice(0, _, 2))) == doubles{3, 4, 2, 0});
+}
+
+TEST_CASE("std::tie takes several results") {
+  auto y = da::zeros({1});
+  auto state = da::zeros({1});
+  for (int block = 0; block < 2; ++block) {
+    std::tie(y, state) = da::signal::lfilter({1}, {1, -0.5}, da::ones({2}), {.zi = state});
+  }
+  CHECK(reals(y) == doubles{1.75, 1.875});
+}
+
+TEST_CASE("a slice prints as it is written") {
+  std::ostringstream text;
+  text << da::slice(1, _, -2);
+  CHECK(text.str() == "slice(1, _, -2)");
+}
