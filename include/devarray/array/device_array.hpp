@@ -142,7 +142,7 @@ class device_array : public detail::array_base<device_array<T>, T> {
 
   detail::region release() {
     detail::region taken(std::move(owned_.buffer), sizeof(T), owned_.elements);
-    owned_.elements = detail::no_elements();
+    owned_.elements.make_empty();
     return taken;
   }
   detail::region reshaped(const dims& shape) const {

@@ -169,7 +169,7 @@ class device_view : public detail::array_base<device_view<T>, std::remove_const_
   static detail::region nothing() {
     detail::region none;
     none.itemsize = sizeof(T);
-    none.elements.add_axis(0, 1);
+    none.elements.make_empty();
     return none;
   }
 

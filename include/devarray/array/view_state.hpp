@@ -57,8 +57,7 @@ class view_state {
   bool set_at_once(const void* number);
 
  private:
-  explicit view_state(operand value)
-      : window_{nullptr, value->covered().itemsize, {}}, value_(std::move(value)) {}
+  explicit view_state(operand value) : value_(std::move(value)) {}
 
   bool become_target();
   void end_write();

@@ -28,10 +28,9 @@ DEVARRAY_INLINE view_state::view_state(const view_state& other)
 }
 
 DEVARRAY_INLINE view_state::view_state(view_state&& other) noexcept
-    : window_(std::move(other.window_)),
-      value_(std::move(other.value_)),
-      is_subscript_(std::exchange(other.is_subscript_, false)) {
-  other.window_.elements = no_elements();
+    : value_(std::move(other.value_)), is_subscript_(std::exchange(other.is_subscript_, false)) {
+  if (!value_ || is_subscript_) window_ = std::move(other.window_);
+  other.window_.elements.make_empty();
   end_write();
 }
 
@@ -72,7 +71,7 @@ DEVARRAY_INLINE operand view_state::take() {
   // the expression take a copy.
   if (!window_.buffer || window_.buffer->view_count() > 1) {
     window_.buffer = nullptr;
-    window_.elements = no_elements();
+    window_.elements.make_empty();
   }
   return taken;
 }

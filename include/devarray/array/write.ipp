@@ -16,6 +16,11 @@ inline bool reads_from(const operand_record& input, const region& target) {
 
 DEVARRAY_INLINE void write(const region& target, const erased_lazy& value,
                            std::span<operand> operands, const backend::evaluator& copy) {
+  // One element is written after all its inputs are read, so they may overlap it.
+  if (target.shape().empty() && value.shape->empty()) {
+    preserve_readers(target, operands);
+    return store(target, value);
+  }
   if (!broadcasts_to(*value.shape, target.shape())) {
     fail<shape_error>("cannot write shape ", *value.shape, " into shape ", target.shape());
   }

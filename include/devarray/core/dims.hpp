@@ -85,6 +85,7 @@ class dims {
     if (count_ == max_rank) detail::fail<shape_error>("an array has at most ", max_rank, " axes");
     data()[count_++] = value;
   }
+  void clear() { count_ = 0; }
   void insert(int position, int64_t value) {
     push_back(value);
     for (int i = count_ - 1; i > position; --i) data()[i] = data()[i - 1];

@@ -23,15 +23,15 @@ struct layout {
     shape.push_back(extent);
     strides.push_back(stride);
   }
+  /// Gives it the shape (0,) in place, which is much faster than a copy of a fresh layout.
+  void make_empty() {
+    shape.clear();
+    strides.clear();
+    offset = 0;
+    add_axis(0, 1);
+  }
   friend bool operator==(const layout&, const layout&) = default;
 };
-
-/// Shape (0,). It is no constant, for the reason that `dims()` is not.
-inline layout no_elements() {
-  layout none;
-  none.add_axis(0, 1);
-  return none;
-}
 
 layout contiguous_layout(const dims& shape);
 

@@ -102,6 +102,7 @@ struct vectors_in {
 template <class T>
 struct cross_vectors_op {
   static constexpr int cost = 12;
+  static constexpr bool is_real = std::is_floating_point_v<T>;
 
   struct vector {
     T x, y, z;

@@ -14,6 +14,8 @@ struct launch_plan {
   std::array<unsigned, 3> grid{};
   std::array<unsigned, 3> block{};
   std::size_t shared_bytes = 0;
+  /// A bit for each argument that a long row of threads seems to walk, an element each.
+  std::uint64_t walked_arguments = 0;
 };
 
 /// What one compiled kernel can take on the current device.

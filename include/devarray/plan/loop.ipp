@@ -86,9 +86,22 @@ DEVARRAY_INLINE int transposed_axis(const loop_nest& nest) {
   return -1;
 }
 
+/// The plan for a single row, whose axes need no ordering.
+inline reduction_nest plan_row(const loop_nest& whole, std::span<strided> spare) {
+  for (std::size_t k = 0; k < spare.size(); ++k) {
+    spare[k] = whole.operands[k];
+    spare[k].offset = 0;
+    whole.operands[k].strides[0] = 1;
+  }
+  reduction_nest plan{whole, {whole.shape, spare}, true};
+  plan.kept.shape[0] = 1;
+  return plan;
+}
+
 DEVARRAY_INLINE reduction_nest plan_reduction(const loop_nest& whole, const dims& axes,
                                               std::span<const strided> guides,
                                               std::span<strided> spare) {
+  if (whole.rank() == 1 && axes.rank() == 1 && whole.shape[0] > 1) return plan_row(whole, spare);
   dims kept_axes;
   for (const int64_t axis : all_axes(whole.rank())) {
     if (std::find(axes.begin(), axes.end(), axis) == axes.end()) kept_axes.push_back(axis);

@@ -71,7 +71,8 @@ void for_each(const dims& shape, const Function& function, const Parameters&... 
     std::array<int64_t, sizeof...(Index)> extents{};
     for (std::size_t axis = 0; axis < extents.size(); ++axis) extents[axis] = shape[axis];
     const auto run = [&](int64_t begin, int64_t end) {
-      run_user_loop(index_loop<Function, Index...>{function, extents, begin, end}, parameters...);
+      const index_loop<Function, Index...> loop{function, extents, begin, end};
+      suits_vector_loop(parameters...) ? run_vector_loop(loop, parameters...) : loop(parameters...);
     };
     share_items_if_slow(product(shape), run);
   }

@@ -290,6 +290,22 @@ class reduction_pass {
   loop_nest nest_;
 };
 
+/// Reduces one short row where it lies, as `reduction_pass` would after much more planning.
+inline bool fold_at_once(const program& work, const folder& fold, const reduction_nest& plan) {
+  alignas(cache_line) std::byte total[cache_line];
+  const int64_t length = plan.reduced.shape[0];
+  const strided& input = plan.kept.inputs()[0];
+  if (!work.is_plain_copy() || plan.reduced.rank() > 1 || plan.results() > 1 ||
+      length < fold.shortest_row || length > tile_length || fold.total_size > cache_line ||
+      !input.has_memory() || plan.reduced.inputs()[0].strides[0] != 1) {
+    return false;
+  }
+  const value_block block{input.address(), 1, length, length, total, true, plan.first_index, 1};
+  fold.along(fold.reducer, &block);
+  fold.finish(fold.reducer, total, 1, plan.kept.output().address());
+  return true;
+}
+
 DEVARRAY_INLINE void count_in_order(reduction_nest& plan, std::size_t positions) {
   loop_nest& reduced = plan.reduced;
   const dims& strides = reduced.inputs()[positions].strides;
@@ -308,7 +324,7 @@ DEVARRAY_INLINE void count_in_order(reduction_nest& plan, std::size_t positions)
 DEVARRAY_INLINE void run_reduction(const program& work, const folder& fold,
                                    const copier& reducer_type, const reduction_nest& plan) {
   if (is_recording()) return defer_reduction(work, fold, reducer_type, plan);
-  reduction_pass(work, fold, plan).run();
+  if (!fold_at_once(work, fold, plan)) reduction_pass(work, fold, plan).run();
   count_launch();
 }
 

@@ -16,6 +16,11 @@ class span;
 namespace devarray::detail::backend {
 
 template <class Parameter>
+inline constexpr bool is_span = false;
+template <class T, int Rank>
+inline constexpr bool is_span<span<T, Rank>> = true;
+
+template <class Parameter>
 bool has_unit_stride(const Parameter& /*parameter*/) {
   return true;
 }
@@ -61,18 +66,13 @@ template <class Loop, class... Parameters>
   run_flattened<unit_stride_loop>(loop, &parameters...);
 }
 
-/// Calls `loop(parameters...)`, in its vectorised form if the processor and the strides allow.
-template <class Loop, class... Parameters>
-void run_user_loop(const Loop& loop, const Parameters&... parameters) {
-  bool vectorised = (has_unit_stride(parameters) && ...);
+/// Whether the processor and the strides allow `run_vector_loop`.
+template <class... Parameters>
+bool suits_vector_loop(const Parameters&... parameters) {
 #ifdef __x86_64__
-  vectorised = vectorised && __builtin_cpu_supports("avx2");
+  if (!__builtin_cpu_supports("avx2")) return false;
 #endif
-  if (vectorised) {
-    run_vector_loop(loop, parameters...);
-  } else {
-    loop(parameters...);
-  }
+  return (has_unit_stride(parameters) && ...);
 }
 
 }  // namespace devarray::detail::backend

@@ -26,7 +26,8 @@ struct each_value_loop {
 };
 
 /// An operation with a loop of its own cannot be vectorised from outside. It may offer
-/// `on_batch<Count>(results, values...)`, whose innermost loops go over a batch of values.
+/// `on_batch<Count>(results, values...)`, whose innermost loops go over a batch of values. One
+/// whose result is a struct says whether it `is_real`, and so may use the widest vectors.
 template <class Op, class... In>
   requires requires(const Op& op, std::invoke_result_t<Op, In...>* out, const In*... in) {
     op.template on_batch<1>(out, in...);
@@ -44,7 +45,7 @@ struct tile_routine<Op, In...> {
   };
 
   static void run(const Op& op, int count, result* out, const In*... in) {
-    if constexpr (std::is_floating_point_v<result>) {
+    if constexpr (std::is_floating_point_v<result> || requires { requires Op::is_real; }) {
       run_widest<loop>(op, count, out, in...);
     } else {
       run_vectorised<loop>(op, count, out, in...);

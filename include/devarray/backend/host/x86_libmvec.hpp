@@ -137,18 +137,31 @@ struct tile_routine<ops::pow, float, float> {
     if (!__builtin_cpu_supports("avx512dq")) {
       return x86::call_libmvec<ops::pow>(count, out, base, exponent);
     }
-    run_widest<each_value_loop>([](float x, float y) { return two_to(y * log2_of(x)); }, count, out,
-                                base, exponent);
-    const auto is_plain = [](float x, float y) {
-      return all_hold(x >= 0x1p-126F, is_finite(x), is_finite(y));
-    };
-    if (holds_for_tile(is_plain, count, base, exponent)) return;
+    bool are_plain = true;
+    run_widest<loop>(count, out, base, exponent, &are_plain);
+    if (are_plain) return;
     float general[math_tile];
     x86::call_libmvec<ops::pow>(count, general, base, exponent);
     for (int i = 0; i < count; ++i) out[i] = is_plain(base[i], exponent[i]) ? out[i] : general[i];
   }
 
  private:
+  static bool is_plain(float x, float y) {
+    return all_hold(x >= 0x1p-126F, is_finite(x), is_finite(y));
+  }
+
+  struct loop {
+    static void run(int count, float* out, const float* x, const float* y, bool* are_plain) {
+      int others = 0;
+      DEVARRAY_INDEPENDENT_ITERATIONS
+      for (int i = 0; i < count; ++i) {
+        others |= int{!is_plain(x[i], y[i])};
+        out[i] = two_to(y[i] * log2_of(x[i]));
+      }
+      *are_plain = others == 0;
+    }
+  };
+
   /// Terms go in pairs, which halves the chain of operations that wait for each other.
   template <class... Rest>
   static double series(double x, double first, double second, Rest... rest) {

@@ -10,7 +10,10 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <new>
+#include <type_traits>
+#include <utility>
 
 #ifndef DEVARRAY_NO_CUDA_KEYWORDS
 #include <devarray/backend/host_kernels/cuda_keywords.hpp>
@@ -83,14 +86,19 @@ class launch_scope {
   static constexpr std::align_val_t alignment{128};
 };
 
+/// The last `blockIdx.x * blockDim.x` to which any `threadIdx.x` can be added in an `int`.
+inline constexpr unsigned last_int_origin = (1U << 31U) - 1024;
+
 /// Runs the threads of block `blockIdx` one after another, unless one of them meets a barrier.
-template <auto Kernel>
+template <auto Kernel, bool FitsInt>
 struct thread_loop {
   template <class... Parameters>
   void operator()(Parameters... parameters) const {
     // Null already. Seeing that, the compiler drops the test below from kernels without barriers.
     this_block.scheduler = nullptr;
     const index3 size = blockDim;
+    // An index in 32 bits vectorises only if the compiler knows that it does not wrap.
+    if (FitsInt && blockIdx.x * size.x > last_int_origin) __builtin_unreachable();
     for (unsigned z = 0; z < size.z; ++z) {
       for (unsigned y = 0; y < size.y; ++y) {
         become_thread({0, y, z});
@@ -100,6 +108,7 @@ struct thread_loop {
 #pragma GCC ivdep
 #endif
         for (unsigned x = 0; x < size.x; ++x) {
+          if (threadIdx.x >= 1024) __builtin_unreachable();
           Kernel(parameters...);
           if (this_block.scheduler != nullptr) return this_block.finish();
           // As the loop's last stores, g++ can move these out of it, and then vectorise.
@@ -110,6 +119,18 @@ struct thread_loop {
     }
   }
 };
+
+/// Asks for the elements of a later block. A kernel's guard makes its vector loads masked ones,
+/// ahead of which AMD's processors do not fetch by themselves.
+template <class Parameter>
+void prefetch_for_block(const Parameter& parameter) {
+  if constexpr (std::is_pointer_v<Parameter> && requires { sizeof(*parameter); }) {
+    prefetch_past(parameter, blockDim.x,
+                  (this_block.origin_x * int64_t{sizeof(*parameter)}) + prefetch_distance);
+  } else if constexpr (is_span<Parameter>) {
+    if (has_unit_stride(parameter)) prefetch_for_block(parameter.data());
+  }
+}
 
 /// Calls `run_block` with `blockIdx` set to each block from `begin` to `end`.
 template <class Block>
@@ -145,7 +166,15 @@ void launch(const launch_plan& plan, const Parameters&... parameters) {
   const auto run_thread = [&] { Kernel(parameters...); };
   const auto run = [&](int64_t begin, int64_t end) {
     const launch_scope scope(plan, run_thread);
-    run_blocks(begin, end, [&] { run_user_loop(thread_loop<Kernel>{}, parameters...); });
+    run_blocks(begin, end, [&] {
+      [[maybe_unused]] std::uint64_t walked = plan.walked_arguments;
+      ((std::exchange(walked, walked / 2) % 2 == 1 ? prefetch_for_block(parameters) : void()), ...);
+      if (this_block.origin_x <= last_int_origin && suits_vector_loop(parameters...)) {
+        run_vector_loop(thread_loop<Kernel, true>{}, parameters...);
+      } else {
+        thread_loop<Kernel, false>{}(parameters...);
+      }
+    });
   };
   // Timing a first block would leave the other cores idle, which only tiny ones are worth.
   const int64_t blocks = int64_t{plan.grid[0]} * plan.grid[1] * plan.grid[2];

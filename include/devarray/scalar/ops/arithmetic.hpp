@@ -64,7 +64,7 @@ struct multiply : ufunc<kind::complex> {
 };
 
 struct divide : ufunc<kind::complex, promotion::to_double> {
-  static constexpr int cost = 2;
+  static constexpr int cost = 5;
 
   template <class T>
   DEVARRAY_FN T operator()(T a, T b) const {
@@ -133,7 +133,7 @@ struct square : ufunc<kind::complex, promotion::bool_to_int8> {
 };
 
 struct reciprocal : ufunc<kind::complex, promotion::bool_to_int8> {
-  static constexpr int cost = 2;
+  static constexpr int cost = 5;
 
   template <class T>
   DEVARRAY_FN T operator()(T x) const {
