@@ -63,17 +63,11 @@ template <class Loop, class... Args>
   run_flattened<Loop>(args...);
 }
 
-// Few processors lack AVX2, so their copy of a loop is kept small and quick to compile.
-template <class Loop, class... Args>
-[[DEVARRAY_FLATTENED, gnu::cold, gnu::noinline]] void run_without_avx2(Args... args) {
-  run_flattened<Loop>(args...);
-}
-
 /// Calls `Loop::run(args...)`, compiled for the widest vectors that pay on this processor.
 template <class Loop, class... Args>
 void run_vectorised(Args... args) {
   if (__builtin_cpu_supports("avx2")) return run_with_avx2<Loop>(args...);
-  run_without_avx2<Loop>(args...);
+  run_as_built<Loop>(args...);
 }
 
 #else
