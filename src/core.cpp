@@ -19,11 +19,14 @@
 #include <devarray/core/subscript.ipp>
 #include <devarray/core/system.ipp>
 #include <devarray/graph/recording.ipp>
+#include <devarray/graph/replay.ipp>
+#include <devarray/indexing/subscript_plan.ipp>
 #include <devarray/linalg/arguments.ipp>
 #include <devarray/matmul/einsum_plan.ipp>
 #include <devarray/matmul/product_plan.ipp>
 #include <devarray/plan/gemm_plan.ipp>
 #include <devarray/plan/loop.ipp>
+#include <devarray/random/sequence.ipp>
 #include <devarray/runtime/event.ipp>
 #include <devarray/runtime/memory.ipp>
 #include <devarray/runtime/ordered_memory.ipp>
@@ -36,6 +39,7 @@
 #include <devarray/shape/layouts.ipp>
 #include <devarray/shape/pad_plan.ipp>
 #include <devarray/shape/piece_plans.ipp>
+#include <devarray/sort/along.ipp>
 
 #ifdef DEVARRAY_CUDA
 #include <devarray/backend/cuda/evaluator.ipp>

@@ -165,8 +165,9 @@ class nested_list {
 /// this as the default of that argument's type.
 template <class T>
 class braced : public device_view<const T> {
-  static_assert(!complex_number<T>,
-                "{a, b} could be one complex number or two: write da::array({a, b}), or a + b * 1i");
+  static_assert(
+      !complex_number<T>,
+      "{a, b} could be one complex number or two: write da::array({a, b}), or a + b * 1i");
   using list = nested_list<T, list_type::implied>;
 
  public:

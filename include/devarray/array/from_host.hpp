@@ -100,7 +100,8 @@ void copy_to_host(const X& x, Range&& into) {
   x.copy_to_host(into);
 }
 
-/// An array from numbers or arrays in nested braces, `array<float>({{1, 2}, {3, 4}})`, or a 0-d one.
+/// An array from numbers or arrays in nested braces, `array<float>({{1, 2}, {3, 4}})`, or a 0-d
+/// one.
 template <class T>
 device_array<detail::device_type_t<T>> array(
     const detail::nested_list<detail::device_type_t<T>>& values) {

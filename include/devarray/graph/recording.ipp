@@ -9,12 +9,12 @@
 
 namespace devarray::detail {
 
-DEVARRAY_INLINE bool graph_buffer::was_rebound() const {
+DEVARRAY_COLD bool graph_buffer::was_rebound() const {
   // An array may move to another address, and two swaps put both arrays back.
   return memory->bound.assignments != bound.assignments && memory->bound.holder != bound.holder;
 }
 
-DEVARRAY_INLINE recording::recording(recorded_graph& graph)
+DEVARRAY_COLD recording::recording(recorded_graph& graph)
     : recorder(next_id()),
       graph_(graph),
       outer_(current_queue()),
@@ -28,7 +28,7 @@ DEVARRAY_INLINE recording::recording(recorded_graph& graph)
   active_recorder = this;
 }
 
-DEVARRAY_INLINE recording::~recording() {
+DEVARRAY_COLD recording::~recording() {
   for (const auto& [address, each] : inside_) each.memory->await_launch();
   inside_.clear();
   active_recorder = nullptr;
@@ -44,7 +44,7 @@ DEVARRAY_INLINE recording::~recording() {
   }
 }
 
-DEVARRAY_INLINE void recording::finish() {
+DEVARRAY_COLD void recording::finish() {
   graph_.work->end();  // NOLINT(*-optional-access): the constructor made it.
   for (auto& [address, each] : outside_) {
     if (each.is_used) graph_.buffers.push_back(std::move(each.buffer));
@@ -58,7 +58,7 @@ DEVARRAY_INLINE void recording::finish() {
   is_complete_ = true;
 }
 
-DEVARRAY_INLINE allocation recording::take(int64_t bytes) {
+DEVARRAY_COLD allocation recording::take(int64_t bytes) {
   recycle_temporaries();
   const auto fits = [&](const allocation& each) { return each.bytes == bytes; };
   allocation taken;
@@ -74,13 +74,13 @@ DEVARRAY_INLINE allocation recording::take(int64_t bytes) {
   return taken;
 }
 
-DEVARRAY_INLINE bool recording::take_back(allocation& freed) noexcept {
+DEVARRAY_COLD bool recording::take_back(allocation& freed) noexcept {
   if (freed.home != inner_) return false;
   spare_.push_back(std::move(freed));
   return true;
 }
 
-DEVARRAY_INLINE void recording::note_use(const region& used, bool is_written) {
+DEVARRAY_COLD void recording::note_use(const region& used, bool is_written) {
   used.buffer->require_device(graph_.device);
   if (is_inside(*used.buffer)) {
     inside_.try_emplace(used.buffer.get(), temporary{used.buffer, used.shape()});
@@ -96,11 +96,11 @@ DEVARRAY_INLINE void recording::note_use(const region& used, bool is_written) {
   if (is_written && std::none_of(written.begin(), written.end(), is_same)) written.push_back(used);
 }
 
-DEVARRAY_INLINE void recording::note_buffer(const storage_ref& buffer) noexcept {
+DEVARRAY_COLD void recording::note_buffer(const storage_ref& buffer) noexcept {
   if (!is_inside(*buffer)) find_outside(buffer);
 }
 
-DEVARRAY_INLINE operand_record* recording::frozen(operand_record& outside) {
+DEVARRAY_COLD operand_record* recording::frozen(operand_record& outside) {
   if (const auto known = frozen_.find(&outside); known != frozen_.end()) {
     return known->second.copy.get();
   }
@@ -114,24 +114,24 @@ DEVARRAY_INLINE operand_record* recording::frozen(operand_record& outside) {
   return (frozen_[&outside] = {outside.try_share(), std::move(copy)}).copy.get();
 }
 
-DEVARRAY_INLINE void recording::add_step(graph_step* step) {
+DEVARRAY_COLD void recording::add_step(graph_step* step) {
   std::unique_ptr<graph_step> owned(step);
   graph_.steps.push_back(std::move(owned));
 }
 
-DEVARRAY_INLINE bool recording::is_inside(const storage& buffer) const {
+DEVARRAY_COLD bool recording::is_inside(const storage& buffer) const {
   return !buffer.is_borrowed() && taken_.contains(buffer.memory());
 }
 
-DEVARRAY_INLINE void recording::recycle_temporaries() {
+DEVARRAY_COLD void recording::recycle_temporaries() {
   std::erase_if(inside_, [](const auto& each) { return each.second.memory->is_alone_with(0); });
 }
 
-DEVARRAY_INLINE recording::outsider& recording::find_outside(const storage_ref& buffer) {
+DEVARRAY_COLD recording::outsider& recording::find_outside(const storage_ref& buffer) {
   return outside_.try_emplace(buffer.get(), outsider{{buffer, buffer->bound, {}}}).first->second;
 }
 
-DEVARRAY_INLINE void recording::keep_whole(const storage_ref& own, const dims& shape) {
+DEVARRAY_COLD void recording::keep_whole(const storage_ref& own, const dims& shape) {
   graph_.buffers.push_back({own, own->bound, shape, {{own, 1, contiguous_layout({own->bytes()})}}});
 }
 

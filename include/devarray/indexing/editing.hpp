@@ -24,7 +24,8 @@ auto delete_(const X& x, const Obj& obj,  // NOLINT(readability-identifier-namin
 }
 
 /// A copy with `values`, a scalar or an array, before the parts that `obj` picks.
-template <array_like X, class Obj = detail::braced<int64_t>, class Values = detail::braced<value_type_t<X>>>
+template <array_like X, class Obj = detail::braced<int64_t>,
+          class Values = detail::braced<value_type_t<X>>>
 auto insert(const X& x, const Obj& obj, const Values& values, detail::optional_axis axis = _) {
   const detail::operation_scope named("insert");
   using T = value_type_t<X>;

@@ -125,7 +125,8 @@ auto extract(const Condition& condition, const X& x) {
 }
 
 /// Writes at C-order indices. The values, a scalar or an array, start again when they run out.
-template <array_like X, class Indices = detail::braced<int64_t>, class Values = detail::braced<value_type_t<X>>>
+template <array_like X, class Indices = detail::braced<int64_t>,
+          class Values = detail::braced<value_type_t<X>>>
 void put(X&& x, const Indices& indices, const Values& values, index_options options = {}) {
   const detail::operation_scope named("put");
   detail::write_in_place<Values>(std::forward<X>(x), [&](const auto& array) {
@@ -144,8 +145,8 @@ void put_along_axis(X&& x, const Indices& indices, Values&& values, detail::opti
 }
 
 /// NumPy's `add.at`: `x(indices) += values`, but an element gains as often as it is picked.
-/// Two index arrays go in braces, and other subscripts in a tuple. On CUDA it adds atomically, so floating sums may round
-/// differently.
+/// Two index arrays go in braces, and other subscripts in a tuple. On CUDA it adds atomically, so
+/// floating sums may round differently.
 template <array_like X, class... Index, class Values>
 void add_at(X&& x, const std::tuple<Index...>& indices, Values&& values) {
   const detail::operation_scope named("add_at");
@@ -173,7 +174,8 @@ void maximum_at(X&& x, const Indices& indices, Values&& values) {
 }
 template <array_like X, class Values>
 void maximum_at(X&& x, const detail::index_pair<X>& indices, Values&& values) {
-  maximum_at(std::forward<X>(x), std::tie(indices.first, indices.second), std::forward<Values>(values));
+  maximum_at(std::forward<X>(x), std::tie(indices.first, indices.second),
+             std::forward<Values>(values));
 }
 
 /// NumPy's `minimum.at`: each picked element becomes the least of itself and all its values.
@@ -189,7 +191,8 @@ void minimum_at(X&& x, const Indices& indices, Values&& values) {
 }
 template <array_like X, class Values>
 void minimum_at(X&& x, const detail::index_pair<X>& indices, Values&& values) {
-  minimum_at(std::forward<X>(x), std::tie(indices.first, indices.second), std::forward<Values>(values));
+  minimum_at(std::forward<X>(x), std::tie(indices.first, indices.second),
+             std::forward<Values>(values));
 }
 
 }  // namespace devarray::inline DEVARRAY_ABI

@@ -1,87 +1,12 @@
 // Subscripts with index arrays and masks, alone or among the basic ones.
 #pragma once
 
-#include <devarray/indexing/picks.hpp>
 #include <devarray/indexing/selection.hpp>
+#include <devarray/indexing/subscript_plan.hpp>
 
-#include <vector>
+#include <array>
 
 namespace devarray::detail {
-
-/// A basic subscript, or the shape of an array. To NumPy, an integer among arrays is a 0-d one.
-struct mixed_subscript {
-  subscript basic = _;
-  bool is_array = false;
-  bool is_mask = false;
-  dims shape;
-
-  template <class Index>
-  explicit mixed_subscript(const Index& index) {
-    if constexpr (array_like<Index>) {
-      is_array = true;
-      is_mask = mask_like<Index>;
-      shape = index.shape();
-    } else {
-      basic = index;
-    }
-  }
-
-  bool is_advanced() const { return is_array || basic.is == subscript::kind::index; }
-  int named_axes() const {
-    if (is_mask) return shape.rank();
-    return basic.is == subscript::kind::index || basic.is == subscript::kind::range ? 1 : 0;
-  }
-};
-
-/// The array after its basic subscripts, with the axes that arrays pick from brought together
-/// where NumPy puts the result's: in their place if nothing parts them, and otherwise first.
-struct subscript_plan {
-  layout arranged;
-  picked_axes axes;
-  std::vector<indexed_axis> targets;  // One for each array.
-
-  subscript_plan(const layout& of, std::span<const mixed_subscript> subscripts) {
-    std::vector<subscript> basic;
-    int unnamed_axes = of.rank();
-    for (const mixed_subscript& each : subscripts) {
-      basic.insert(basic.end(), each.is_mask ? each.shape.size() : 1, each.basic);
-      unnamed_axes -= each.named_axes();
-    }
-    const layout view = subscripted(of, basic);
-
-    dims picked;
-    int runs = 0;
-    bool is_in_run = false;
-    int axis = 0;
-    int view_axis = 0;
-    for (const mixed_subscript& each : subscripts) {
-      if (each.is_advanced() && !is_in_run) axes.first = ++runs == 1 ? view_axis : 0;
-      is_in_run = each.is_advanced();
-      const int count = each.basic.is == subscript::kind::rest ? unnamed_axes : each.named_axes();
-      if (each.is_array) {
-        add_target(each, of.shape, axis);
-        for (int i = 0; i < count; ++i) picked.push_back(view_axis + i);
-      }
-      axis += count;
-      if (each.basic.is == subscript::kind::new_axis) ++view_axis;
-      if (each.basic.is != subscript::kind::index) view_axis += count;
-    }
-    axes.last = axes.first + picked.rank();
-    dims places;
-    for (int place = axes.first; place < axes.last; ++place) places.push_back(place);
-    arranged = with_axes_moved(view, picked, places);
-  }
-
- private:
-  void add_target(const mixed_subscript& array, const dims& shape, int axis) {
-    for (int i = 0; array.is_mask && i < array.shape.rank(); ++i) {
-      if (array.shape[i] == shape[axis + i]) continue;
-      fail<index_error>("a mask of shape ", array.shape, " does not match shape ", shape,
-                        " from axis ", axis);
-    }
-    targets.push_back({"", array.is_mask ? product(array.shape) : shape[axis], axis});
-  }
-};
 
 template <class... Index>
 subscript_plan plan_subscripts(const layout& of, const Index&... index) {

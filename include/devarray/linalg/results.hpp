@@ -33,7 +33,9 @@ struct svd_result {
   device_array<T> vh;
 
   /// For `std::tie(…) =`.
-  operator std::tuple<device_array<T>&, device_array<detail::real_t<T>>&, device_array<T>&>() && { return {u, s, vh}; }
+  operator std::tuple<device_array<T>&, device_array<detail::real_t<T>>&, device_array<T>&>() && {
+    return {u, s, vh};
+  }
 };
 
 /// What `eig` and `eigh` return.
@@ -43,7 +45,9 @@ struct eig_result {
   device_array<Vector> eigenvectors;  ///< Column j, of length 1, belongs to eigenvalue j.
 
   /// For `std::tie(…) =`.
-  operator std::tuple<device_array<Value>&, device_array<Vector>&>() && { return {eigenvalues, eigenvectors}; }
+  operator std::tuple<device_array<Value>&, device_array<Vector>&>() && {
+    return {eigenvalues, eigenvectors};
+  }
 };
 
 /// What `slogdet` returns.

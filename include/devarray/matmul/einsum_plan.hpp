@@ -49,11 +49,11 @@ class einsum_equation {
   bool is_one_product(const dims& first, const dims& second) const;
 
   /// The labels that the result, or a term other than these two, still needs.
-  axis_labels needed(std::span<const axis_labels> terms, std::size_t first,
+  axis_labels needed(const std::vector<axis_labels>& terms, std::size_t first,
                      std::size_t second) const;
 
   /// The two terms to contract next: greedily, those that shrink the most.
-  std::pair<std::size_t, std::size_t> next_pair(std::span<const axis_labels> terms) const;
+  std::pair<std::size_t, std::size_t> next_pair(const std::vector<axis_labels>& terms) const;
 
  private:
   struct written_term {

@@ -76,7 +76,7 @@ DEVARRAY_INLINE bool einsum_equation::is_one_product(const dims& first, const di
   return labels_not_in(a, b + output_).empty() && labels_not_in(b, a + output_).empty();
 }
 
-DEVARRAY_INLINE axis_labels einsum_equation::needed(std::span<const axis_labels> terms,
+DEVARRAY_INLINE axis_labels einsum_equation::needed(const std::vector<axis_labels>& terms,
                                                     std::size_t first, std::size_t second) const {
   axis_labels labels = output_;
   for (std::size_t i = 0; i < terms.size(); ++i) {
@@ -86,7 +86,7 @@ DEVARRAY_INLINE axis_labels einsum_equation::needed(std::span<const axis_labels>
 }
 
 DEVARRAY_INLINE std::pair<std::size_t, std::size_t> einsum_equation::next_pair(
-    std::span<const axis_labels> terms) const {
+    const std::vector<axis_labels>& terms) const {
   std::pair<std::size_t, std::size_t> best{0, 1};
   if (terms.size() == 2) return best;
   double least = std::numeric_limits<double>::infinity();

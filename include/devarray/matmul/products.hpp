@@ -50,7 +50,7 @@ auto with_axis_last(std::string_view operation, const X& x, int64_t axis) {
 
 /// A plan may have up to twice as many axes as an array can. The extra ones become host loops.
 template <class T>
-void store_kron(std::span<const kron_axis> axes, std::array<region, 3> places) {
+void store_kron(std::span<const dependent_t<kron_axis, T>> axes, std::array<region, 3> places) {
   if (axes.size() > std::size_t{max_rank}) {
     for (int64_t i = 0; i < axes[0].extent; ++i) {
       store_kron<T>(axes.subspan(1), places);

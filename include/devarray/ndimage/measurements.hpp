@@ -1,8 +1,8 @@
 // The measurements of scipy.ndimage.
 //
 // Those of regions take `(x)` for the whole image, `(x, labels)` for all elements with a label
-// above 0, and `(x, labels, index)` for each label in `index`, which is an integer, or an array or a
-// list of them.
+// above 0, and `(x, labels, index)` for each label in `index`, which is an integer, or an array or
+// a list of them.
 #pragma once
 
 #include <devarray/ndimage/binary.hpp>

@@ -189,20 +189,23 @@ struct periodic_interp_options {
 
 /// The values at `x` on straight lines through the points (`xp`, `fp`), in double precision.
 /// `x` is an array or a scalar. As in NumPy, `xp` must increase and is not checked.
-template <class X = detail::braced<double>, array_like Xp = detail::braced<double>, array_like Fp = detail::braced<double>>
+template <class X = detail::braced<double>, array_like Xp = detail::braced<double>,
+          array_like Fp = detail::braced<double>>
 auto interp(const X& x, const Xp& xp, const Fp& fp,
             const interp_options<detail::interp_t<Fp>>& options = {}) {
   return detail::interpolated(x, xp, fp, options.left, options.right);
 }
 
 /// With `.period`, coordinates are angles of that period, and `xp` may be in any order.
-template <class X = detail::braced<double>, array_like Xp = detail::braced<double>, array_like Fp = detail::braced<double>>
+template <class X = detail::braced<double>, array_like Xp = detail::braced<double>,
+          array_like Fp = detail::braced<double>>
 auto interp(const X& x, const Xp& xp, const Fp& fp, const periodic_interp_options& options) {
   return detail::interpolated_periodically(x, xp, fp, std::fabs(options.period.value));
 }
 
 /// The polynomial with coefficients `p`, highest power first, at `x`, an array or a scalar.
-template <class X, array_like P = detail::braced_beside<typename decltype(detail::to_lazy(std::declval<X>()))::value_type>>
+template <class X, array_like P = detail::braced_beside<
+                       typename decltype(detail::to_lazy(std::declval<X>()))::value_type>>
 auto polyval(const P& p, const X& x) {
   return detail::polynomial_at(p, x);
 }

@@ -152,9 +152,8 @@ struct applied {
 // A reducer that derives from another and changes `as_total` must also change `start_run`, or set
 // `run_total` to `void`.
 
-/// The most values in a run, and the most of them that are added one after another. A sum's run may
-/// be longer, if the rest of it is a tree.
-inline constexpr int longest_run = 128;
+/// The most values of a run that are added one after another. A run has at most 128, unless it is a
+/// sum's and the rest of it is a tree.
 inline constexpr int longest_chain = 16;
 
 template <class Reducer>

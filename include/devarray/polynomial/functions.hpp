@@ -45,7 +45,8 @@ struct polyfit_cov_result {
 
 /// The polynomial of degree `deg` that fits y, or each of its columns, by least squares.
 /// The coefficients are in double precision, highest power first. Waits for the device.
-template <polyfit_output Output = polyfit_output::coefficients, array_like X = detail::braced<double>, array_like Y = detail::braced<double>>
+template <polyfit_output Output = polyfit_output::coefficients,
+          array_like X = detail::braced<double>, array_like Y = detail::braced<double>>
 auto polyfit(const X& x, const Y& y, integer deg, const polyfit_options& options = {}) {
   using T = detail::wide_t<value_type_t<X>, value_type_t<Y>>;
   detail::polynomial_fit<T> fit(detail::readable_as<T>(x), detail::readable_as<T>(y), deg,

@@ -32,8 +32,8 @@ struct choice_options {
 /// launch of a graph that draws from it. A copy repeats the values of the original. Give each
 /// thread its own.
 ///
-/// A distribution's parameters are scalars, arrays or lists in braces that broadcast to `size`, which by default is
-/// their own shape. Checking an array of them waits for the device.
+/// A distribution's parameters are scalars, arrays or lists in braces that broadcast to `size`,
+/// which by default is their own shape. Checking an array of them waits for the device.
 class generator {
  public:
   /// Starts the sequence of a seed.
@@ -53,9 +53,9 @@ class generator {
   }
 
   /// Uniform from `low` up to but not including `high`.
-  template <class T = double, detail::random_parameter Low = detail::braced<double>, detail::random_parameter High = detail::braced<double>>
-  device_array<T> uniform(const Low& low, const High& high,
-                          const detail::draw_size& size = {}) {
+  template <class T = double, detail::random_parameter Low = detail::braced<double>,
+            detail::random_parameter High = detail::braced<double>>
+  device_array<T> uniform(const Low& low, const High& high, const detail::draw_size& size = {}) {
     const auto from = detail::parameter_as<T>(low);
     const auto to = detail::parameter_as<T>(high);
     const dims shape = size.resolve("uniform", from, to);
@@ -72,9 +72,9 @@ class generator {
   }
 
   /// Normal, with the mean `loc` and the standard deviation `scale`.
-  template <class T = double, detail::random_parameter Loc = detail::braced<double>, detail::random_parameter Scale = detail::braced<double>>
-  device_array<T> normal(const Loc& loc, const Scale& scale,
-                         const detail::draw_size& size = {}) {
+  template <class T = double, detail::random_parameter Loc = detail::braced<double>,
+            detail::random_parameter Scale = detail::braced<double>>
+  device_array<T> normal(const Loc& loc, const Scale& scale, const detail::draw_size& size = {}) {
     const auto mean = detail::parameter_as<T>(loc);
     const auto deviation = detail::parameter_as<T>(scale);
     const dims shape = size.resolve("normal", mean, deviation);
@@ -116,7 +116,8 @@ class generator {
   }
 
   /// The exponential of a normal number, which has the `mean` and the standard deviation `sigma`.
-  template <class T = double, detail::random_parameter Mean = detail::braced<double>, detail::random_parameter Sigma = detail::braced<double>>
+  template <class T = double, detail::random_parameter Mean = detail::braced<double>,
+            detail::random_parameter Sigma = detail::braced<double>>
   device_array<T> lognormal(const Mean& mean, const Sigma& sigma,
                             const detail::draw_size& size = {}) {
     const auto centre = detail::parameter_as<T>(mean);
@@ -134,9 +135,9 @@ class generator {
   }
 
   /// Laplace's double exponential, about `loc`, with the mean distance `scale`.
-  template <class T = double, detail::random_parameter Loc = detail::braced<double>, detail::random_parameter Scale = detail::braced<double>>
-  device_array<T> laplace(const Loc& loc, const Scale& scale,
-                          const detail::draw_size& size = {}) {
+  template <class T = double, detail::random_parameter Loc = detail::braced<double>,
+            detail::random_parameter Scale = detail::braced<double>>
+  device_array<T> laplace(const Loc& loc, const Scale& scale, const detail::draw_size& size = {}) {
     const auto mean = detail::parameter_as<T>(loc);
     const auto distance = detail::parameter_as<T>(scale);
     const dims shape = size.resolve("laplace", mean, distance);
@@ -151,7 +152,8 @@ class generator {
   }
 
   /// Gamma, with the mean `shape` × `scale`.
-  template <class T = double, detail::random_parameter Shape = detail::braced<double>, detail::random_parameter Scale = detail::braced<double>>
+  template <class T = double, detail::random_parameter Shape = detail::braced<double>,
+            detail::random_parameter Scale = detail::braced<double>>
   device_array<T> gamma(const Shape& shape, const Scale& scale,
                         const detail::draw_size& size = {}) {
     const auto k = detail::wide_parameter(shape);
@@ -175,7 +177,8 @@ class generator {
   }
 
   /// Beta, from 0 to 1, with the mean a / (a + b).
-  template <class T = double, detail::random_parameter A = detail::braced<double>, detail::random_parameter B = detail::braced<double>>
+  template <class T = double, detail::random_parameter A = detail::braced<double>,
+            detail::random_parameter B = detail::braced<double>>
   device_array<T> beta(const A& a, const B& b, const detail::draw_size& size = {}) {
     const auto first = detail::wide_parameter(a);
     const auto second = detail::wide_parameter(b);
@@ -220,7 +223,8 @@ class generator {
   }
 
   /// The successes in `n` trials, each with the probability `p`.
-  template <detail::random_parameter Trials = detail::braced<int64_t>, detail::random_parameter Chance = detail::braced<double>>
+  template <detail::random_parameter Trials = detail::braced<int64_t>,
+            detail::random_parameter Chance = detail::braced<double>>
   device_array<int64_t> binomial(const Trials& n, const Chance& p,
                                  const detail::draw_size& size = {}) {
     const auto chance = detail::wide_parameter(p);
@@ -317,8 +321,10 @@ class generator {
   device_array<int64_t> choice(Count population, const detail::draw_size& size = {},
                                const choice_options& options = {}) {
     const auto count = detail::population_of("choice", population);
-    return sequence_.undo_on_error(
-        [&] { return detail::chosen_indices(sequence_, count, size.resolve("choice"), options.p, options.replace); });
+    return sequence_.undo_on_error([&] {
+      return detail::chosen_indices(sequence_, count, size.resolve("choice"), options.p,
+                                    options.replace);
+    });
   }
   /// A sample of the items along an axis of `x`, which `size` replaces.
   template <array_like X = detail::braced<double>>
@@ -326,8 +332,8 @@ class generator {
                                        const choice_options& options = {}) {
     const int along = detail::normalize_axis("choice", options.axis, x.ndim());
     return sequence_.undo_on_error([&] {
-      const auto indices =
-          detail::chosen_indices(sequence_, x.shape(along), size.resolve("choice"), options.p, options.replace);
+      const auto indices = detail::chosen_indices(sequence_, x.shape(along), size.resolve("choice"),
+                                                  options.p, options.replace);
       return detail::take_unchecked(detail::readable(x), indices, along);
     });
   }

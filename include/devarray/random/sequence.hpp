@@ -68,45 +68,15 @@ class recorded_draws final : public graph_step {
   using table_writer = void (*)(const region& table, const draw_batch& batch, int64_t count);
 
   /// Those of the graph that is being recorded.
-  static recorded_draws& current() {
-    std::unique_ptr<graph_step>& step = active_recorder->before_launch();
-    if (!step) step = std::make_unique<recorded_draws>();
-    return static_cast<recorded_draws&>(*step);
-  }
+  static recorded_draws& current();
 
-  void add_copy(std::shared_ptr<sequence_state> to, std::shared_ptr<const sequence_state> from) {
-    changes_.push_back({std::move(to), std::move(from), {}});
-  }
+  void add_copy(std::shared_ptr<sequence_state> to, std::shared_ptr<const sequence_state> from);
 
   /// Returns where on the device each launch will find the draw's start.
   const draw_start* add_draw(std::shared_ptr<sequence_state> state, const draw_request& request,
-                             table_writer writer) {
-    const int64_t slot = draws_ % draw_batch::capacity;
-    if (slot == 0) {
-      const recording_pause for_real;
-      tables_.push_back(allocate_region({draw_batch::capacity}, sizeof(draw_start)));
-    }
-    changes_.push_back({std::move(state), nullptr, request});
-    ++draws_;
-    write_table_ = writer;
-    return reinterpret_cast<const draw_start*>(tables_.back().order_read()) + slot;
-  }
+                             table_writer writer);
 
-  void run() override {
-    draw_batch batch{};
-    auto table = tables_.begin();
-    int64_t done = 0;
-    for (const change& each : changes_) {
-      if (each.copied) {
-        *each.state = *each.copied;
-        continue;
-      }
-      const int64_t slot = done++ % draw_batch::capacity;
-      batch.starts[slot] = each.state->take(each.request);
-      if (slot + 1 == draw_batch::capacity || done == draws_)
-        write_table_(*table++, batch, slot + 1);
-    }
-  }
+  void run() override;
 
  private:
   /// A copy into `state`, or else a draw from it.
@@ -183,9 +153,7 @@ class random_sequence {
   }
 
  private:
-  static std::shared_ptr<sequence_state> own_copy(const sequence_state& state) {
-    return std::make_shared<sequence_state>(state);
-  }
+  static std::shared_ptr<sequence_state> own_copy(const sequence_state& state);
 
   std::shared_ptr<sequence_state> state_;
   int64_t window_first_ = 0;
@@ -193,3 +161,7 @@ class random_sequence {
 };
 
 }  // namespace devarray::detail
+
+#if DEVARRAY_HOST_BODIES
+#include <devarray/random/sequence.ipp>
+#endif

@@ -192,19 +192,23 @@ class resample_nonuniform_plan {
   template <array_like Positions>
   resample_nonuniform_plan(const Positions& pos, integer nout)
       : grid_(pos.copy(), nout),
-        weights_(grid_.weights<detail::dependent_t<float, Positions>>(),
-                 grid_.weights<detail::dependent_t<double, Positions>>()) {}
+        float_weights_(grid_.weights<detail::dependent_t<float, Positions>>()),
+        double_weights_(grid_.weights<detail::dependent_t<double, Positions>>()) {}
 
   /// The same bits as `resample_nonuniform(x, pos, nout)`.
   template <array_like X>
   auto operator()(const X& x) const {
-    return detail::gridded(x, grid_,
-                           std::get<device_array<detail::real_t<detail::gridded_t<X>>>>(weights_));
+    if constexpr (std::same_as<detail::real_t<detail::gridded_t<X>>, float>) {
+      return detail::gridded(x, grid_, float_weights_);
+    } else {
+      return detail::gridded(x, grid_, double_weights_);
+    }
   }
 
  private:
   detail::checked_positions grid_;
-  std::tuple<device_array<float>, device_array<double>> weights_;
+  device_array<float> float_weights_;
+  device_array<double> double_weights_;
 };
 
 }  // namespace devarray::signal

@@ -145,7 +145,7 @@ struct checked_positions {
     checked_size({nout}, sizeof(int64_t));
     // Output i begins at the first position above i − 4.
     const search_op<wide> search{read_pointer(given), given.size(), true};
-    first = fuse(search, flat_indices({nout + lanczos_taps}) - lanczos_reach).eval();
+    first = fuse(search, positions({{nout + lanczos_taps}, {1}, -lanczos_reach})).eval();
     places = given;
   }
 

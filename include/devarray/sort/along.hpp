@@ -34,20 +34,7 @@ class partition_places {
 
   /// The places, checked and counted from the front, each once and in increasing order. An empty
   /// array has none.
-  std::vector<int64_t> ranks(std::string_view operation, const along_axis& along) const {
-    if (product(along.shape) == 0) return {};
-    std::vector<int64_t> ranks;
-    for (const int64_t place : places_) {
-      if (place < -along.length() || place >= along.length()) {
-        fail<value_error>(operation, ": kth ", place, " is out of range for axis ", along.axis,
-                          " with size ", along.length());
-      }
-      ranks.push_back(place < 0 ? place + along.length() : place);
-    }
-    std::sort(ranks.begin(), ranks.end());
-    ranks.erase(std::unique(ranks.begin(), ranks.end()), ranks.end());
-    return ranks;
-  }
+  std::vector<int64_t> ranks(std::string_view operation, const along_axis& along) const;
 
  private:
   template <class Range>
@@ -112,3 +99,7 @@ device_array<int64_t> order_by_keys(const Keys& keys, integer axis) {
 }
 
 }  // namespace devarray::detail
+
+#if DEVARRAY_HOST_BODIES
+#include <devarray/sort/along.ipp>
+#endif

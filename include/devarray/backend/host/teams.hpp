@@ -2,14 +2,10 @@
 #pragma once
 
 #include <devarray/backend/host/simd.hpp>
+#include <devarray/backend/host/team_memory.hpp>
 #include <devarray/device/counters.hpp>
 #include <devarray/device/host.hpp>
-#include <devarray/device/threads.hpp>
 #include <devarray/plan/team_work.hpp>
-#include <devarray/runtime/pool.hpp>
-
-#include <memory>
-#include <new>
 
 namespace devarray::detail::backend {
 
@@ -119,14 +115,11 @@ template <class Kernel>
 void run_teams(const team_work& work, const Kernel& kernel) {
   if (work.checked_count() == 0) return;
   submit([=] {
-    parallel_ranges(work.count, work.cost, [&](int64_t first, int64_t last) {
-      static constexpr std::align_val_t line{64};
-      const auto release = [](void* memory) { ::operator delete(memory, line); };
-      const std::unique_ptr<void, decltype(release)> memory(
-          allocate_on_host(static_cast<std::size_t>(work.bytes), line, "for a tile"));
-      run_team_range(kernel, team(static_cast<std::byte*>(memory.get())),
-                     static_cast<unsigned>(first), static_cast<unsigned>(last));
-    });
+    parallel_ranges_with_memory(work.count, work.cost, work.bytes,
+                                [&](int64_t first, int64_t last, std::byte* memory) {
+                                  run_team_range(kernel, team(memory), static_cast<unsigned>(first),
+                                                 static_cast<unsigned>(last));
+                                });
     count_launch();
   });
 }

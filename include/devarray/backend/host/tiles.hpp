@@ -2,12 +2,8 @@
 #pragma once
 
 #include <devarray/backend/host/simd.hpp>
+#include <devarray/backend/host/team_memory.hpp>
 #include <devarray/device/counters.hpp>
-#include <devarray/device/threads.hpp>
-#include <devarray/runtime/pool.hpp>
-
-#include <memory>
-#include <new>
 
 namespace devarray::detail::backend {
 
@@ -61,15 +57,11 @@ template <class Work>
 void for_each_tile(int64_t count, int64_t bytes, const Work& work) {
   if (is_recording()) return defer([=] { for_each_tile(count, bytes, work); });
   count_launch();
-  parallel_ranges(count, parallel_threshold, [&](int64_t first, int64_t last) {
-    constexpr std::align_val_t cache_line{64};
-    const std::unique_ptr<void, void (*)(void*)> memory(
-        allocate_on_host(static_cast<std::size_t>(bytes), cache_line, "a tile"),
-        [](void* held) { ::operator delete(held, cache_line); });
-    for (int64_t index = first; index < last; ++index) {
-      work(tile_team{}, index, static_cast<std::byte*>(memory.get()));
-    }
-  });
+  parallel_ranges_with_memory(count, parallel_threshold, bytes,
+                              [&](int64_t first, int64_t last, std::byte* memory) {
+                                for (int64_t index = first; index < last; ++index)
+                                  work(tile_team{}, index, memory);
+                              });
 }
 
 }  // namespace devarray::detail::backend
