@@ -21,6 +21,7 @@ endif()
 if(cuda IN_LIST backends)
   backend_flags(cuda_flags cuda)
   set(compile_cuda "${CMAKE_CUDA_COMPILER}" ${cuda_flags} ${DEVARRAY_NVCC_FLAGS} -x cu -o /dev/null)
+  set(front_end_cuda -ptx -fdevice-syntax-only)  # One parse. A whole compilation has three.
   set(compile_cuda-cpp "${CMAKE_CXX_COMPILER}" ${cuda_flags} -fsyntax-only)
 endif()
 
@@ -61,8 +62,8 @@ foreach(header IN LISTS headers)
     devarray_add_test(host headers/${name} header ${compile_host} ${cxx_warnings} "${source}")
     list(APPEND every_host_header -include "${header}")
   endif()
-  if(cuda IN_LIST backends)  # -ptx parses once; a whole compilation parses three times.
-    devarray_add_test(cuda headers/${name} header ${compile_cuda} ${cuda_warnings} -ptx "${source}")
+  if(cuda IN_LIST backends)
+    devarray_add_test(cuda headers/${name} header ${compile_cuda} ${cuda_warnings} ${front_end_cuda} "${source}")
   endif()
 endforeach()
 
@@ -97,5 +98,5 @@ foreach(backend IN LISTS backends)
   endif()
   devarray_add_test(${backend} docs/snippets docs "${Python3_EXECUTABLE}" -B
     "${CMAKE_CURRENT_SOURCE_DIR}/docs/snippets.py" "${PROJECT_SOURCE_DIR}" ${compile_${backend}} -DDEVARRAY_PRECOMPILED
-    $<IF:$<STREQUAL:${backend},cuda>,--cuda,-c>)
+    ${front_end_${backend}})
 endforeach()

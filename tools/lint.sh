@@ -48,12 +48,12 @@ modes_of() {
 # tidy MODE SOURCE HEADER_REGEX: one run of clang-tidy, which prints only if it finds something.
 tidy() {
   local mode=$1 source=$2 headers=$3 output
-  local flags=(-std=c++20 -Itests -isystem /usr/include/cairo -isystem /usr/include/eigen3
+  local flags=(-std=c++20 -Itests -Itests/distributed -isystem /usr/include/cairo -isystem /usr/include/eigen3
     '-DDEVARRAY_TEST_DATA=""' -DOMPI_SKIP_MPICXX -isystem "$(pkg-config --variable=includedir ompi-c)")
   # clang-tidy skips system headers, so the library costs its time once rather than in each program.
-  if [[ $source == "$scratch"/* ]]; then flags+=(-Iinclude); else flags+=(-isystem include); fi
+  if [[ $source == *_headers.cpp ]]; then flags+=(-Iinclude); else flags+=(-isystem include); fi
   # Programs need not parse the library's bodies either.
-  [[ $source == "$scratch"/* || $source == src/* || $source == tests/fuzz/* ]] || flags+=(-DDEVARRAY_PRECOMPILED)
+  [[ $source == *_headers.cpp || $source == tests/fuzz/* ]] || flags+=(-DDEVARRAY_PRECOMPILED)
   if [[ $source == examples/python/* ]]; then
     flags+=(-isystem "$(echo "$environments"/nanobind/lib/*/site-packages/nanobind/include)"
       -isystem "$(python3 -c 'import sysconfig; print(sysconfig.get_path("include"))')")
@@ -72,26 +72,49 @@ tidy() {
   return 1
 }
 
-# Prints tidy's arguments, one a line: a run for each mode over all headers, then the programs.
+# tidy_tests MODE FILE...: most of a run goes on parsing the headers, so the files are first tried as
+# one, each in a namespace. Only if that finds something is each run alone, to name the place.
+tidy_tests() {
+  local mode=$1 joined file status=0
+  shift
+  joined=$(mktemp --suffix=.cpp "$scratch/XXXXXX")
+  {
+    grep -h '^#include ' "$@" | awk '!seen[$2]++'
+    for file; do
+      echo "namespace $(basename "$file" .cpp) {"
+      grep -v '^#include ' "$file"
+      echo '}'
+      sed -n 's/^#define \([A-Z_]*\).*/#undef \1/p' "$file"
+    done
+  } >"$joined"
+  tidy "$mode" "$joined" '^$' >/dev/null && return
+  for file; do tidy "$mode" "$file" '^$' || status=1; done
+  return "$status"
+}
+
+# Prints a command on each line: a run for each mode over all headers, then the tests and programs.
 tidy_jobs() {
   local file mode programs=()
-  local -A headers=()
+  local -A headers=() tests=()
   for file in "${cpp_files[@]}"; do
     for mode in $(modes_of "$file"); do
       [[ $mode == host || -n $toolkit ]] || continue
-      if [[ $file == *.[hi]pp ]]; then
+      if [[ $file == *.[hi]pp || $file == src/* ]]; then
         # The umbrella comes first, so that the back ends' files follow their declarations.
         [[ ${headers[$mode]:-} ]] || echo '#include <devarray/devarray.hpp>' >"$scratch/${mode}_headers.cpp"
-        echo "#include \"$PWD/$file\"" >>"$scratch/${mode}_headers.cpp"
+        echo "#include \"$PWD/$file\" // NOLINT" >>"$scratch/${mode}_headers.cpp"
         headers[$mode]+="|$file"
+      elif [[ $file == *_test.cpp ]] && ! grep -qE '^(#define DEVARRAY_|namespace \w+ \{)' "$file"; then
+        tests[$mode]+=" $file"
       else
-        programs+=("$mode" "$file" '^$')
+        programs+=("tidy $mode $file '^$'")
       fi
     done
   done
   for mode in "${!headers[@]}"; do
-    printf '%s\n' "$mode" "$scratch/${mode}_headers.cpp" "(${headers[$mode]#|})\$"
+    echo "tidy $mode $scratch/${mode}_headers.cpp '(${headers[$mode]#|})\$'"
   done
+  for mode in "${!tests[@]}"; do xargs -n 12 echo tidy_tests "$mode" <<<"${tests[$mode]}"; done
   ((${#programs[@]} == 0)) || printf '%s\n' "${programs[@]}"
 }
 
@@ -108,8 +131,8 @@ run_clang_tidy() (
   mkdir "$scratch/openmp"
   ln -s "$(g++ -print-file-name=include/omp.h)" "$scratch/openmp"
   export llvm scratch toolkit environments
-  export -f tidy
-  tidy_jobs | xargs -r -d '\n' -n 3 -P "$(job_count)" bash -c 'tidy "$@"' tidy
+  export -f tidy tidy_tests
+  tidy_jobs | xargs -r -d '\n' -n 1 -P "$(job_count)" bash -c
 )
 
 lint() {

@@ -1,8 +1,9 @@
 #!/usr/bin/env bash
-# usage: consumer.sh BACKEND WAY. Builds and runs a user's CMake project.
+# usage: consumer.sh BACKEND WAY [PRECOMPILED]. Builds and runs a user's CMake project.
 # shellcheck source=tests/packaging/common.sh
 source "$(dirname "$0")/common.sh"
 way=$2
+precompiled=${3:-}
 
 case $way in
   find_package)
@@ -24,14 +25,18 @@ case $way in
 esac
 
 cp -r "$here/consumer" .
-configure_project consumer -DWAY="$way" -DFROM="$from" -DVERSION="$VERSION"
+configure_project consumer -DWAY="$way" -DFROM="$from" -DVERSION="$VERSION" -DPRECOMPILED="$precompiled"
 build_without_warnings
 output=$(build/app)
 [[ $output == "$backend 1317" ]] || fail "the program printed: $output"
 
 grep -q "devarray: using the $backend back end" log || fail "CMake did not name the back end"
 if grep -E -- '-Wall|-Wconversion|fast.math' build/compile_commands.json; then fail "flags leaked"; fi
-[[ $(grep -c '"file"' build/compile_commands.json) == 1 ]] || fail "more than the program was built"
+if [[ -n $precompiled ]]; then
+  grep -q 'DDEVARRAY_PRECOMPILED.*/consumer/main.cpp' build/compile_commands.json || fail "it is header-only"
+else
+  [[ $(grep -c '"file"' build/compile_commands.json) == 1 ]] || fail "more than the program was built"
+fi
 grep -q '"file": ".*/consumer/main.cpp"' build/compile_commands.json || fail "the source is not listed"
 [[ $(ctest --test-dir build -N) == *"Total Tests: 0"* ]] || fail "the user got our tests"
 grep -q '^CMAKE_BUILD_TYPE:STRING=$' build/CMakeCache.txt || fail "the user's build type changed"

@@ -175,6 +175,15 @@ class braced : public device_view<const T> {
       : device_view<const T>(view_of<const T>(list(items).to_device())) {}
 };
 
+/// An item of an option's list. It is no array, so that `{weights}` still means `weights`.
+struct listed_real {
+  double value;
+
+  template <real_scalar S>
+  listed_real(S number) : value(static_cast<double>(number)) {}
+  explicit operator double() const { return value; }
+};
+
 /// Numbers that a class has taken from braces, as an array of `T`.
 template <class T, class Item>
 device_view<const T> listed(std::initializer_list<Item> items) {

@@ -38,7 +38,7 @@ class real_array {
     held_ = access::region_of(packed(ellipsis));
   }
   template <class Real = double>
-  real_array(std::initializer_list<any_real> list) : real_array(listed<Real>(list)) {}
+  real_array(std::initializer_list<listed_real> list) : real_array(listed<Real>(list)) {}
   template <host_range Range>
   real_array(const Range& /*values*/) {
     static_assert(never<Range>, "host data must be moved first: use da::to_device(x)");

@@ -16,7 +16,7 @@ struct probabilities {
 
   probabilities() = default;
   template <class Real = double>
-  probabilities(std::initializer_list<any_real> p) : probabilities(listed<Real>(p)) {}
+  probabilities(std::initializer_list<listed_real> p) : probabilities(listed<Real>(p)) {}
   template <array_like X>
   probabilities(const X& p) : values(contiguous<double>(p)) {
     using T = value_type_t<X>;

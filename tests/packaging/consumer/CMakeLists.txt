@@ -16,7 +16,10 @@ else()
 endif()
 
 add_executable(app main.cpp)
-devarray_target(app)
+devarray_target(app ${PRECOMPILED})
+if(TARGET devarray_host)  # The optimiser would only make the trial longer.
+  target_compile_options(devarray_host PRIVATE -O0)
+endif()
 
 # The plain form of this command must still work, and a library that nothing calls must stay linked.
 target_link_libraries(app resolv)

@@ -1,6 +1,8 @@
 // A user's program: finds the peak of a tone's spectrum, and says which compiler built it.
 #include <complex>
-#include <devarray/devarray.hpp>
+#include <devarray/fft.hpp>
+#include <devarray/math.hpp>
+#include <devarray/reduce.hpp>
 #include <iostream>
 
 namespace da = devarray;

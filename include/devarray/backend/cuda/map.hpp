@@ -50,7 +50,7 @@ __device__ __forceinline__ void map_items(const Formula& formula, const map_plan
   }
 
   pack<result, Width> results;
-  result* to = element_at<result>(operands.of[0], targets[0]);
+  auto* to = element_at<result>(operands.of[0], targets[0]);
 #pragma unroll
   for (int item = 0; item < Items; ++item) {
     if (item >= valid) break;

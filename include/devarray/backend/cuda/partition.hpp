@@ -90,8 +90,10 @@ __global__ void __launch_bounds__(block_threads, 4)
     unsigned sizes[3] = {totals % one_high, 0, totals / one_high};
     if (parted == nullptr) {
 #pragma unroll
-      for (int item = 0; item < items; ++item)
-        found[item] = static_cast<Key>(in_tile + (item * warp_threads));
+      for (int item = 0; item < items; ++item) {
+        const unsigned place = in_tile + (item * warp_threads);
+        found[item] = static_cast<Key>(place);
+      }
     }
     stage_items(found, lows, tile + (before % one_high));
     stage_items(found, highs, tile + (sizes[0] + (before / one_high)));
