@@ -2,6 +2,7 @@
 #pragma once
 
 #include <devarray/backend/host/evaluate.hpp>
+#include <devarray/backend/host/streaming.hpp>
 #include <devarray/backend/host/stretch.hpp>
 #include <devarray/backend/host/tile_memory.hpp>
 #include <devarray/core/small_array.hpp>
@@ -66,6 +67,21 @@ class tile_reader {
       first.gather(inputs_[k], tile.memory.bytes, rows_down_ * pitch_of(inputs_[k], 1).row);
       tile.held = {};
     }
+  }
+
+  /// Where the inputs that lie in order, and are as wide as the values, go on after what was
+  /// loaded.
+  next_inputs following() const {
+    next_inputs next;
+    for (std::size_t k = 0; k < inputs_.size() && next.count < next_inputs::most; ++k) {
+      const strided& input = inputs_[k];
+      if (is_first_twin(k) && input.has_memory() && input.strides.back() == 1 &&
+          input.itemsize == work_.formula.value_size) {
+        next.at[next.count++] =
+            static_cast<const std::byte*>(pointers_[k]) + (count_ * input.itemsize);
+      }
+    }
+    return next;
   }
 
   /// The values for what was loaded, which are in an input's own memory if they can be.

@@ -49,7 +49,7 @@ class tile_writer {
       if (in_place == nullptr) {
         first.scatter(reader.values(), output_, row * step);
       } else if (std::byte* const to = in_place + (row * step * output_.itemsize); streams_) {
-        stream_bytes(to, reader.values(), first.count() * output_.itemsize);
+        stream_bytes(to, reader.values(), first.count() * output_.itemsize, reader.following());
       } else {
         reader.compute(to);
       }

@@ -31,13 +31,24 @@ DEVARRAY_PER_PROCESS inline int64_t& streaming_threshold() {
   return bytes;
 }
 
-/// `memcpy` past the caches. Other threads see the bytes after `finish_streaming`.
-inline void stream_bytes(std::byte* to, const std::byte* from, int64_t bytes) {
+/// Memory that the next tile will read.
+struct next_inputs {
+  static constexpr int most = 8;
+
+  const std::byte* at[most];
+  int count = 0;
+};
+
+/// `memcpy` past the caches. Other threads see the bytes after `finish_streaming`. It asks for as
+/// many bytes of each of `next` on the way, so that reading and writing overlap.
+inline void stream_bytes(std::byte* to, const std::byte* from, int64_t bytes,
+                         [[maybe_unused]] const next_inputs& next = {}) {
   int64_t done = 0;
 #ifdef __SSE2__
   done = std::min(bytes, static_cast<int64_t>(-reinterpret_cast<std::uintptr_t>(to) % cache_line));
   std::copy_n(from, done, to);
   for (; done + cache_line <= bytes; done += cache_line) {
+    for (int k = 0; k < next.count; ++k) __builtin_prefetch(next.at[k] + done, 0, 2);
 #pragma GCC unroll 4
     for (int64_t part = 0; part < cache_line; part += 16) {
       _mm_stream_si128(reinterpret_cast<__m128i*>(to + done + part),
