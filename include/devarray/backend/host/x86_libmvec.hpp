@@ -153,11 +153,14 @@ struct tile_routine<ops::pow, float, float> {
   struct loop {
     static void run(int count, float* out, const float* x, const float* y, bool* are_plain) {
       int others = 0;
-      DEVARRAY_INDEPENDENT_ITERATIONS
+      // In one loop, the chain of operations would be too long for the processor to overlap.
+      alignas(64) double powers[math_tile];
+      for (int i = 0; i < count; ++i) powers[i] = ratio_of(x[i]);
       for (int i = 0; i < count; ++i) {
         others |= int{!is_plain(x[i], y[i])};
-        out[i] = two_to(y[i] * log2_of(x[i]));
+        powers[i] = y[i] * log2_of(x[i], powers[i]);
       }
+      for (int i = 0; i < count; ++i) out[i] = two_to(powers[i]);
       *are_plain = others == 0;
     }
   };
@@ -173,14 +176,20 @@ struct tile_routine<ops::pow, float, float> {
     }
   }
 
-  /// With x = m × 2^whole and m near 1, ln m = 2 atanh((m − 1) / (m + 1)).
-  static double log2_of(float x) {
-    const auto whole =
-        static_cast<int>(to_bits(x) - to_bits(std::numbers::sqrt2_v<float> / 2)) >> 23;
-    const double m = from_bits<float>(to_bits(x) - (static_cast<std::uint32_t>(whole) << 23U));
-    const double s = (m - 1) / (m + 1);
+  /// With x = m × 2^whole and m near 1, ln m = 2 atanh(s), for the ratio s = (m − 1) / (m + 1).
+  static int whole_of(float x) {
+    return static_cast<int>(to_bits(x) - to_bits(std::numbers::sqrt2_v<float> / 2)) >> 23;
+  }
+
+  static double ratio_of(float x) {
+    const double m =
+        from_bits<float>(to_bits(x) - (static_cast<std::uint32_t>(whole_of(x)) << 23U));
+    return (m - 1) / (m + 1);
+  }
+
+  static double log2_of(float x, double s) {
     const double atanh = s * series(s * s, 1, 1. / 3, 1. / 5, 1. / 7, 1. / 9, 1. / 11, 1. / 13);
-    return __builtin_fma(atanh, 2 * std::numbers::log2e, whole);
+    return __builtin_fma(atanh, 2 * std::numbers::log2e, whole_of(x));
   }
 
   static float two_to(double power) {
