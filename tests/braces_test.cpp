@@ -16,9 +16,11 @@
 #include <devarray/statistics.hpp>
 
 #include <cmath>
+#include <complex>
 #include <cstdint>
 #include <sstream>
 #include <tuple>
+#include <vector>
 
 using da::_;
 
@@ -61,6 +63,13 @@ TEST_CASE("array stacks arrays and numbers") {
   CHECK_THROWS_AS(da::array({x, x(0)}), da::shape_error);
   CHECK_THROWS_AS(da::array({x(0), x}), da::shape_error);
   CHECK_THROWS_AS(da::array({x, {1, 2, 3}}), da::shape_error);
+}
+
+TEST_CASE("a complex item makes the whole list complex") {
+  using namespace std::complex_literals;
+  const auto z = da::array({{0.5, 0}, {1.0 - 2i, 3i}});
+  CHECK(values(z) == std::vector<std::complex<double>>{0.5, 0, {1, -2}, {0, 3}});
+  CHECK(values(da::array({z(1, 1), 2})) == std::vector<std::complex<double>>{{0, 3}, 2});
 }
 
 TEST_CASE("braces beside an array give NumPy's type") {

@@ -49,16 +49,21 @@ class joined_piece : public array_tag {
 /// How a list came by its element type, which decides what it may hold.
 enum class list_type : std::uint8_t {
   named,    ///< As in `array<float>({…})`.
-  guessed,  ///< `double`, for an `array({…})` whose items differ in type.
+  guessed,  ///< Real or complex `double`, for an `array({…})` whose items differ in type.
   implied,  ///< By the parameter that the list is passed to.
 };
 
 /// Numbers and arrays in nested braces, to any depth.
 template <class T, list_type Type = list_type::named>
 class nested_list {
+  /// A complex item rules the real guess out.
+  template <class Item>
+  static constexpr bool may_hold =
+      Type != list_type::guessed || complex_number<T> || kind_of<Item> != kind::complex;
+
  public:
   template <class S>
-    requires(scalar<S> || std::same_as<S, T>)
+    requires((scalar<S> || std::same_as<S, T>) && may_hold<S>)
   nested_list(const S& value) : is_value_(true), is_floating_(floating<S>) {
     if constexpr (takes<S>()) value_ = checked_scalar<T>(value);
     if constexpr (Type == list_type::implied && std::integral<S> && std::same_as<T, double>) {
@@ -68,8 +73,9 @@ class nested_list {
     }
   }
   template <array_like X>
+    requires may_hold<value_type_t<X>>
   nested_list(const X& x) : is_floating_(true) {
-    constexpr bool fits_guess = Type != list_type::guessed || std::same_as<value_type_t<X>, T>;
+    constexpr bool fits_guess = Type != list_type::guessed || one_of<value_type_t<X>, double, T>;
     static_assert(fits_guess, "name the type of this list, as in da::array<float>({a, b})");
     if constexpr (fits_guess && takes<X>()) array_ = joined_piece<T>(&x);
   }

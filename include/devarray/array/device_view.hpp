@@ -82,7 +82,9 @@ class device_view : public detail::array_base<device_view<T>, std::remove_const_
   template <class X>
     requires(!detail::is_view<std::remove_cvref_t<X>> || !std::is_convertible_v<X, device_view>)
   void operator=(X&& /*value*/) & {
-    static_assert(detail::never<X>, "to write through a named view v, say v(_) = x");
+    static_assert(detail::never<X>,
+                  "v is a view: say v(_) = x to write into its array, or declare v a "
+                  "da::device_array to give it new values as Python's = does");
   }
 
   /// On a subscript, writes in place: `a(_) = x`, `a(0) = {1, 2}`, `a(0) = a(-1) = 0`.

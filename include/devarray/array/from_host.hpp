@@ -126,11 +126,19 @@ auto array(std::initializer_list<std::initializer_list<S>> rows) {
 
 /// Integers and floating-point numbers together give `double`, and so do arrays of it.
 template <int&... NoType, class List = detail::nested_list<double, detail::list_type::guessed>>
-auto array(const std::type_identity_t<List>& values) {
+auto array(std::initializer_list<std::type_identity_t<List>> items) {
+  const List values(items);
   if (!values.has_floating()) {
     detail::fail<value_error>("array: name the type of this list, as in array<int64_t>(…)");
   }
   return detail::adopt<double>(values.to_device());
+}
+
+/// With a complex item among them, they give `complex<double>`.
+template <int&... NoType,
+          class List = detail::nested_list<complex<double>, detail::list_type::guessed>>
+auto array(const std::type_identity_t<List>& values) {
+  return detail::adopt<complex<double>>(values.to_device());
 }
 
 /// The same as `to_device` of a host range, and as `copy` of an array.

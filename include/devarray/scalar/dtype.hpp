@@ -284,7 +284,8 @@ template <class To, class S>
 To checked_scalar(S value) {
   if constexpr (scalar<S> && kind_of<S> == kind::complex) {
     static_assert(kind_of<To> == kind::complex || kind_of<To> == kind::boolean,
-                  "a complex scalar does not fit a real array: take its .real(), or use astype");
+                  "a complex scalar does not fit a real array: make the array's type "
+                  "da::complex<T>, or take the scalar's .real()");
   } else if constexpr (scalar<S> && std::integral<To> && kind_of<To> != kind::boolean) {
     if (!fits<To>(value)) {
       fail<value_error>("the scalar ", +value, " is out of range for ", dtype_name<To>());

@@ -42,7 +42,8 @@ bool suits(S value) {
 template <class T, class S>
 T option_value(std::string_view operation, S value) {
   static_assert(kind_of<S> != kind::complex || complex_number<T>,
-                "a complex scalar does not fit a real array: take its .real(), or use astype");
+                "a complex scalar does not fit a real array: make the array's type "
+                "da::complex<T>, or take the scalar's .real()");
   if (!suits<T>(value)) {
     constexpr dtype common = promote({dtype_of<T>(), dtype_of<S>()});
     const bool only_uint64 = std::unsigned_integral<S> && long_integer<S> && std::integral<T>;
