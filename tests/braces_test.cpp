@@ -65,6 +65,56 @@ TEST_CASE("array stacks arrays and numbers") {
   CHECK_THROWS_AS(da::array({x, {1, 2, 3}}), da::shape_error);
 }
 
+TEST_CASE("array keeps the type of arrays that are alike, also in a vector") {
+  const auto x = da::array<float>({3, 1, 2});
+  CHECK(values(da::array({x.min(), x.max()})) == std::vector<float>{1, 3});
+  std::vector<da::device_array<float>> rows;
+  rows.push_back(x(x > 1));
+  rows.push_back(x({1, 1}));
+  CHECK(values(da::array(rows)) == std::vector<float>{3, 2, 1, 1});
+  rows.push_back(x);
+  CHECK_THROWS_AS(da::array(rows), da::shape_error);
+}
+
+TEST_CASE("numbers in braces are joined to arrays") {
+  const auto counts = da::array({2, 3});
+  CHECK(values(da::concatenate({{0}, da::cumsum(counts)})) == std::vector<std::int64_t>{0, 2, 5});
+  CHECK(reals(da::vstack({counts, {4, 5}})) == doubles{2, 3, 4, 5});
+  CHECK(reals(da::column_stack({{0, 1}, counts})) == doubles{0, 2, 1, 3});
+  CHECK(values(da::hstack({{0}, counts / 2, {7.5, 8}})) == doubles{0, 1, 1.5, 7.5, 8});
+}
+
+TEST_CASE("select and ravel_multi_index take braces") {
+  const auto x = da::array({-2.0, 0.5, 3.0});
+  CHECK(values(da::select({x < 0, x > 1}, {-x, 0}, 9)) == doubles{2, 9, 0});
+  CHECK(values(da::select({x < 0, x > 1}, {1, 2})) == std::vector<std::int64_t>{1, 0, 2});
+  CHECK(values(da::select({x < 0}, {1}, 0.5)) == doubles{1, 0.5, 0.5});
+  const auto i = da::array({0, 1});
+  CHECK(reals(da::ravel_multi_index({i, i + 1}, {2, 3})) == doubles{1, 5});
+}
+
+TEST_CASE("a tuple or a vector of index arrays is a subscript") {
+  auto a = da::arange<double>(9).reshape({3, 3});
+  CHECK(values(a(da::nonzero(a > 6))) == doubles{7, 8});
+  CHECK(values((a + 1)(da::triu_indices(3, 1))) == doubles{2, 3, 6});
+  CHECK(values(a(da::ix_(da::array({2, 0}), da::array({-1})))) == doubles{8, 2});
+  CHECK(values(a(std::vector{da::array({-1})})) == doubles{6, 7, 8});
+  CHECK(a(da::nonzero(a > 9)).size() == 0);
+  a(da::diag_indices_from(a)) += 10;
+  CHECK(values(a) == doubles{10, 1, 2, 3, 14, 5, 6, 7, 18});
+  CHECK_THROWS_AS(a(0)(da::nonzero(a)), da::index_error);
+  CHECK_THROWS_AS(a(std::vector{da::array({0}), da::array({3})}), da::index_error);
+}
+
+TEST_CASE("diff takes its axis by name") {
+  CHECK(reals(da::diff(da::array({{1, 2}, {4, 8}}), {.axis = 0})) == doubles{3, 6});
+}
+
+TEST_CASE("_ leaves an option out") {
+  const auto found = da::linalg::lstsq(da::eye(2) * 2, {1, 3}, {.rcond = _});
+  CHECK(values(found.x) == doubles{0.5, 1.5});
+}
+
 TEST_CASE("a complex item makes the whole list complex") {
   using namespace std::complex_literals;
   const auto z = da::array({{0.5, 0}, {1.0 - 2i, 3i}});
@@ -84,7 +134,8 @@ TEST_CASE("braces beside an array give NumPy's type") {
   CHECK(holds<std::int64_t>(da::polyval({2, 0, 1}, whole)));
   CHECK(da::polyval({2, 0.5}, 3.0).item() == 6.5);
   CHECK(reals(da::maximum(whole, {3, 2, 1})) == doubles{3, 2, 3});
-  CHECK(reals(da::clip(real, {2, 0, 0}, {9, 9, 2.5})) == doubles{2, 2, 2.5});
+  CHECK(reals(da::outer({1, 2}, real)) == doubles{1, 2, 3, 2, 4, 6});
+  CHECK(holds<std::int64_t>(da::matmul({1, 0, 2}, whole)));
   CHECK(reals(da::append(whole, {4, 5})) == doubles{1, 2, 3, 4, 5});
   CHECK(reals(da::isin(whole, {3, 1})) == doubles{1, 0, 1});
 }
@@ -128,6 +179,8 @@ TEST_CASE("braces give distributions what arrays would") {
   CHECK(reals(listed.choice({0.5, 2.0}, 9)) == reals(stored.choice(scales, 9)));
   CHECK(reals(listed.choice({-1, 1}, 3, {.p = {1, 0}})) == doubles{-1, -1, -1});
   CHECK(holds<std::int64_t>(listed.choice({-1, 1})));
+  CHECK(holds<bool>(listed.choice({true, false})));
+  CHECK(listed.choice({1, 2.5}, _, {.p = {0, 1}}).item() == 2.5);
   CHECK(listed.choice(5, _, {.replace = false}).ndim() == 0);
 }
 

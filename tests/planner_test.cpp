@@ -194,3 +194,9 @@ TEST_CASE("elements are written in a chain, and what a write gives is a value") 
   CHECK(incremented.item() == 2);
   CHECK(assigned.item() == 6);
 }
+
+TEST_CASE("an element may be written into a part of its own operand") {
+  auto z = da::full({2}, std::complex<double>(3e200, 4e200));
+  z.view<double>()(1) = da::abs(z(0));
+  CHECK(std::abs((z(0).item().imag() / 5e200) - 1) < 1e-15);
+}

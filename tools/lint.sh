@@ -79,7 +79,7 @@ tidy_tests() {
   shift
   joined=$(mktemp --suffix=.cpp "$scratch/XXXXXX")
   {
-    grep -h '^#include ' "$@" | awk '!seen[$2]++'
+    awk '/^#include / && (own[FILENAME, $2]++ || !seen[$2]++)' "$@"
     for file; do
       echo "namespace $(basename "$file" .cpp) {"
       grep -v '^#include ' "$file"

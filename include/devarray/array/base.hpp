@@ -173,7 +173,16 @@ struct advanced_subscripts {
   }
 };
 
+/// A tuple or a container with index arrays, as `nonzero` gives. It stands for all the subscripts.
+template <class Index>
+inline constexpr bool is_subscript_group = false;
+template <template <class...> class Group, class... Xs>
+inline constexpr bool is_subscript_group<Group<Xs...>> = (array_like<Xs> || ...);
+template <array_like X, std::size_t Count>
+inline constexpr bool is_subscript_group<std::array<X, Count>> = true;
+
 template <class... Index>
-using advanced_subscripts_for = advanced_subscripts<(array_like<Index> || ...)>;
+using advanced_subscripts_for = advanced_subscripts<(
+    (array_like<Index> || is_subscript_group<std::remove_cvref_t<Index>>) || ...)>;
 
 }  // namespace devarray::detail

@@ -6,9 +6,29 @@
 
 #include <algorithm>
 #include <initializer_list>
+#include <span>
 #include <vector>
 
 namespace devarray::detail {
+
+/// An item of an option's list. It is no array, so that `{weights}` still means `weights`.
+struct listed_real {
+  double value;
+
+  template <real_scalar S>
+  listed_real(S number) : value(static_cast<double>(number)) {}
+  explicit operator double() const { return value; }
+};
+
+/// Numbers that a class has taken from braces, as an array of `T`.
+template <class T, class Items>
+device_view<const T> listed(const Items& items) {
+  const std::vector<T> values(items.begin(), items.end());
+  const recording_pause is_constant;
+  region result = allocate_region({values.size()}, sizeof(T));
+  upload(result, values.data());
+  return view_of<const T>(std::move(result));
+}
 
 /// An item of a list in braces: a reference to any array, view or expression of `T`.
 template <class T>
@@ -20,6 +40,10 @@ class joined_piece : public array_tag {
   template <array_like X>
     requires same_element<value_type_t<X>, T>
   joined_piece(const X& x) : joined_piece(&x) {}
+  /// `{0}` among arrays of NumPy's default integer.
+  joined_piece(std::initializer_list<integer> numbers)
+    requires std::same_as<T, int64_t>
+      : array_(numbers.begin()), shape_(numbers.size()), store_(store_numbers) {}
   template <array_like X>
   explicit joined_piece(const X* of_any_type)
       : array_(of_any_type), shape_(of_any_type->shape()), store_(store_from<X>) {}
@@ -39,6 +63,12 @@ class joined_piece : public array_tag {
   template <class X>
   static void store_from(const region& window, const void* array) {
     store_in(window, *static_cast<const X*>(array));
+  }
+
+  static void store_numbers(const region& window, const void* first) {
+    const std::span numbers(static_cast<const integer*>(first),
+                            static_cast<std::size_t>(window.elements.size()));
+    store_in(window, listed<T>(numbers).reshape(window.shape()));
   }
 
   const void* array_ = nullptr;
@@ -84,7 +114,7 @@ class nested_list {
 
   template <class Item>
   static nested_list of(const Item& item) {
-    if constexpr (scalar<Item>) {
+    if constexpr (scalar<Item> || array_like<Item>) {
       return item;
     } else {
       nested_list list;
@@ -135,7 +165,11 @@ class nested_list {
     constexpr bool is_flag = std::same_as<Item, bool> && !std::same_as<T, bool>;
     constexpr bool fits = Type != list_type::implied || (is_writable_as<T, Item>() && !is_flag);
     static_assert(fits, "braces cannot hold this kind of number here: write da::array({…})");
-    return fits;
+    if constexpr (array_like<Item> && fits) {
+      return require_writable<T, Item>();
+    } else {
+      return fits;
+    }
   }
 
   /// The shape, going by the first items.
@@ -180,24 +214,5 @@ class braced : public device_view<const T> {
   braced(std::initializer_list<list> items)
       : device_view<const T>(view_of<const T>(list(items).to_device())) {}
 };
-
-/// An item of an option's list. It is no array, so that `{weights}` still means `weights`.
-struct listed_real {
-  double value;
-
-  template <real_scalar S>
-  listed_real(S number) : value(static_cast<double>(number)) {}
-  explicit operator double() const { return value; }
-};
-
-/// Numbers that a class has taken from braces, as an array of `T`.
-template <class T, class Item>
-device_view<const T> listed(std::initializer_list<Item> items) {
-  const std::vector<T> values(items.begin(), items.end());
-  const recording_pause is_constant;
-  region result = allocate_region({values.size()}, sizeof(T));
-  upload(result, values.data());
-  return view_of<const T>(std::move(result));
-}
 
 }  // namespace devarray::detail

@@ -141,12 +141,22 @@ auto array(const std::type_identity_t<List>& values) {
   return detail::adopt<complex<double>>(values.to_device());
 }
 
-/// The same as `to_device` of a host range, and as `copy` of an array.
+/// Arrays of one C++ type keep their element type.
+template <int&... NoType, array_like X>
+  requires(!detail::one_of<value_type_t<X>, double, complex<double>>)
+auto array(std::initializer_list<X> values) {
+  return array<value_type_t<X>>(detail::nested_list<value_type_t<X>>::of(values));
+}
+
+/// The same as `copy` of an array, `stack` of a range of them, and `to_device` of a host range.
 template <int&... NoType, class X>
   requires(detail::host_range<const X> || array_like<X>)
 auto array(const X& values) {
   if constexpr (array_like<X>) {
     return values.copy();
+  } else if constexpr (array_like<detail::host_element_t<const X>>) {
+    using T = value_type_t<detail::host_element_t<const X>>;
+    return array<T>(detail::nested_list<T>::of(values));
   } else {
     return to_device(values);
   }

@@ -16,8 +16,12 @@ inline bool reads_from(const operand_record& input, const region& target) {
 
 DEVARRAY_INLINE void write(const region& target, const erased_lazy& value,
                            std::span<operand> operands, const backend::evaluator& copy) {
-  // One element is written after all its inputs are read, so they may overlap it.
-  if (target.shape().empty() && value.shape->empty()) {
+  // An element of the target's size is either the target or apart from it.
+  const auto is_alike = [&](const operand& each) {
+    return each->covered().itemsize == target.itemsize;
+  };
+  if (target.shape().empty() && value.shape->empty() &&
+      std::all_of(operands.begin(), operands.end(), is_alike)) {
     preserve_readers(target, operands);
     return store(target, value);
   }

@@ -6,12 +6,20 @@
 #include <optional>
 #include <ostream>
 #include <span>
+#include <type_traits>
 #include <utility>
 
 namespace devarray {
 
 /// The type of `_`.
-struct all_t {};
+struct all_t {
+  /// NumPy's `None`, for an option that may be left out.
+  template <class T>
+    requires(!std::is_constructible_v<T, const all_t&>)
+  constexpr operator std::optional<T>() const {
+    return std::nullopt;
+  }
+};
 /// The type of `ellipsis`.
 struct ellipsis_t {};
 /// The type of `newaxis`.

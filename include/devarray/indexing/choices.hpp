@@ -8,6 +8,7 @@
 #include <devarray/shape/joining.hpp>
 
 #include <cstddef>
+#include <initializer_list>
 #include <tuple>
 #include <vector>
 
@@ -15,6 +16,15 @@ namespace devarray::detail {
 
 template <class List>
 concept fixed_list = !range_of_arrays<List> && requires { sizeof(std::tuple_size<List>); };
+
+using braced_conditions = std::initializer_list<device_view<const bool>>;
+
+/// What choices in braces are taken for unless they are scalars of one type. Nothing can be deduced
+/// from them, so they serve only where they give `double`.
+struct braced_choices : std::vector<device_view<const double>> {
+  template <class... Xs>
+  braced_choices(const Xs&... choices);
+};
 
 /// The common type of a range of arrays, or of a tuple of arrays and weak scalars, and some more.
 template <class List, class... More>
@@ -37,6 +47,13 @@ device_view<const T> as_view(const X& x) {
   } else {
     return full<T>({}, x);
   }
+}
+
+template <class... Xs>
+braced_choices::braced_choices(const Xs&... choices) {
+  static_assert(std::same_as<common_t<promotion::none, Xs...>, double>,
+                "choices in braces must give double: write std::forward_as_tuple(a, b + 1, 0)");
+  (push_back(as_view<dependent_t<double, Xs>>(choices)), ...);
 }
 
 template <class T, class List>

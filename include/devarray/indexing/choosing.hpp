@@ -6,11 +6,20 @@
 namespace devarray::inline DEVARRAY_ABI {
 
 /// For each element, the choice of the first condition that holds, or else `otherwise`.
-/// Each list is a range of arrays, or a tuple, which may hold scalars. Two tuples fuse to one pass.
-template <class Conditions, class Choices, class Default = int>
+/// Each list is in braces, a range of arrays, or a tuple, which may hold scalars. Two tuples fuse
+/// to one pass.
+template <class Conditions = detail::braced_conditions, class Choices = detail::braced_choices,
+          class Default = int>
 auto select(const Conditions& condlist, const Choices& choicelist, const Default& otherwise = 0) {
   using T = typename detail::choice_type<Choices, Default>::type;
   return detail::selected<T>(condlist, choicelist, otherwise);
+}
+template <class Conditions = detail::braced_conditions, detail::scalar S, class Default = int>
+auto select(const Conditions& condlist, std::initializer_list<S> choicelist,
+            const Default& otherwise = 0) {
+  const auto choices =
+      detail::listed<detail::common_t<detail::promotion::none, S, Default>>(choicelist);
+  return select(condlist, unstack(choices), otherwise);
 }
 
 /// For each element, the choice whose number is in `indices`. Waits to check them.

@@ -82,8 +82,8 @@ auto unravel_index(const Indices& indices, const dims& shape) {
       "unravel_index", shape, detail::unravelled<detail::index_t<Indices>>(flat->source(), shape));
 }
 
-/// The C-order indices of coordinates: a tuple or a range with one array for each axis.
-template <class Arrays>
+/// The C-order indices of coordinates: braces, a tuple or a range with one array for each axis.
+template <class Arrays = std::initializer_list<device_view<const int64_t>>>
 device_array<int64_t> ravel_multi_index(const Arrays& multi_index, const dims& shape,
                                         index_options options = {}) {
   const detail::operation_scope named("ravel_multi_index");

@@ -3,8 +3,10 @@
 
 #include <devarray/indexing/selection.hpp>
 #include <devarray/indexing/subscript_plan.hpp>
+#include <devarray/math/sequences.hpp>
 
 #include <array>
+#include <tuple>
 
 namespace devarray::detail {
 
@@ -129,6 +131,25 @@ index_picks picks_along_first(const region& array, Indices&& indices) {
                            index_type::any)};
 }
 
+/// An index array for each of the first axes, whose number is known only now.
+template <class Arrays>
+index_picks picks_along_leading(const dims& shape, const Arrays& arrays) {
+  const auto count = static_cast<int>(std::size(arrays));
+  if (count == 0 || count > shape.rank()) {
+    fail<index_error>(count, " index arrays cannot index an array of shape ", shape);
+  }
+  dims common;
+  for (const auto& each : arrays) common = broadcast_indices(common, each.shape());
+  operand flat;
+  int axis = 0;
+  for (const auto& each : arrays) {
+    flat = with_coordinate<index_t<Arrays>>(flat, given_indices(each, {"", shape[axis], axis}),
+                                            shape[axis]);
+    ++axis;
+  }
+  return {{0, count}, std::move(flat)};
+}
+
 template <class Source, class Picks>
 auto selected(const region& array, Picks picks) {  // NOLINT(*-value-param): one branch moves it.
   using T = value_type_t<Source>;
@@ -145,7 +166,10 @@ struct advanced_subscripts<true> {
   /// `whole` holds the elements of a `Source`.
   template <class Source, class... Index>
   static auto select_in(const region& whole, Index&&... index) {
-    if constexpr (!require_subscripts<Index...>()) {
+    if constexpr (sizeof...(Index) == 1 &&
+                  (is_subscript_group<std::remove_cvref_t<Index>> && ...)) {
+      return select_by_group<Source>(whole, index...);
+    } else if constexpr (!require_subscripts<Index...>()) {
       return device_array<value_type_t<Source>>();
     } else if constexpr (sizeof...(Index) == 1 && (index_array<Index> && ...)) {
       return selected<Source>(whole, picks_along_first(whole, std::forward<Index>(index)...));
@@ -159,6 +183,17 @@ struct advanced_subscripts<true> {
   template <class Expression, class... Index>
   static auto select(const Expression& source, Index&&... index) {
     return select_in<Expression>(evaluate(to_whole_formula(source)), std::forward<Index>(index)...);
+  }
+
+ private:
+  template <class Source, class Group>
+  static auto select_by_group(const region& whole, const Group& group) {
+    if constexpr (range_of_arrays<Group>) {
+      return selected<Source>(whole, picks_along_leading(whole.shape(), group));
+    } else {
+      return std::apply([&](const auto&... each) { return select_in<Source>(whole, each...); },
+                        group);
+    }
   }
 };
 

@@ -28,6 +28,7 @@ struct threshold {
   std::optional<device_view<const double>> array;
 
   threshold() = default;
+  threshold(all_t /*none*/) {}
   template <real_scalar Number>
   threshold(Number value) : number(static_cast<double>(value)) {}
   template <array_like X>

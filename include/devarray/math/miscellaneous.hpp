@@ -26,15 +26,11 @@ DEVARRAY_FN auto where(Condition condition, A a, B b) {
 }
 
 /// x held between two bounds; NaN if any of the three is. `_` stands for no bound.
-template <class X, class Low = detail::braced_for<X>, class High = detail::braced_for<X>>
+template <class X, class Low = all_t, class High = all_t>
   requires(detail::math_operand<X> &&
            !(detail::scalar<X> && detail::scalar<Low> && detail::scalar<High>))
-auto clip(X&& x, Low&& low, High&& high) {
+auto clip(X&& x, Low&& low = {}, High&& high = {}) {
   return detail::fuse_clip(std::forward<X>(x), std::forward<Low>(low), std::forward<High>(high));
-}
-template <detail::math_operand X, class Low = all_t>
-auto clip(X&& x, Low&& low = {}) {
-  return detail::fuse_clip(std::forward<X>(x), std::forward<Low>(low), all_t{});
 }
 
 template <detail::scalar X, detail::scalar Low, detail::scalar High>

@@ -33,6 +33,10 @@ auto matmul(const A& a, const B& b, matmul_options options = {}) {
   return detail::matrix_product("matmul", detail::readable_as<T>(a), detail::readable_as<T>(b),
                                 options.tf32);
 }
+template <array_like B>
+auto matmul(const detail::braced_for<B>& a, const B& b) {
+  return matmul(detail::readable(a), b);
+}
 
 /// The sum over the axes `a_axes` of `a`, paired with `b_axes` of `b`.
 template <array_like A, array_like B = detail::braced_for<A>>
@@ -58,6 +62,10 @@ auto dot(const A& a, const B& b) {
   if (a.ndim() == 0 || b.ndim() == 0) return detail::contract_axes("dot", left, right, {}, {});
   if (b.ndim() <= 2) return detail::matrix_product("dot", left, right);
   return detail::contract_axes("dot", left, right, -1, -2);
+}
+template <array_like B>
+auto dot(const detail::braced_for<B>& a, const B& b) {
+  return dot(detail::readable(a), b);
 }
 
 /// The sum over the last axis of each; a plain product if one is 0-d.
@@ -98,12 +106,20 @@ auto outer(const A& a, const B& b) {
              detail::readable(a).reshape({a.size(), 1}), detail::readable(b).reshape({b.size()}))
       .eval();
 }
+template <array_like B>
+auto outer(const detail::braced_for<B>& a, const B& b) {
+  return outer(detail::readable(a), b);
+}
 
 /// The Kronecker product: a copy of `b` in the place of each element of `a`, times that element.
 template <array_like A, array_like B = detail::braced_for<A>>
 auto kron(const A& a, const B& b) {
   using T = detail::factor_t<A, B>;
   return detail::kronecker_product(detail::readable_as<T>(a), detail::readable_as<T>(b));
+}
+template <array_like B>
+auto kron(const detail::braced_for<B>& a, const B& b) {
+  return kron(detail::readable(a), b);
 }
 
 /// The axes along which the vectors of `cross` lie.
@@ -120,6 +136,10 @@ auto cross(const A& a, const B& b, cross_options options = {}) {
   using T = detail::factor_t<A, B>;
   return detail::cross_products(detail::readable_as<T>(a), detail::readable_as<T>(b),
                                 {options.axisa, options.axisb, options.axisc});
+}
+template <array_like B>
+auto cross(const detail::braced_for<B>& a, const B& b) {
+  return cross(detail::readable(a), b);
 }
 template <array_like A, array_like B = detail::braced_for<A>, std::integral I>
 auto cross(const A& a, const B& b, I axis) {

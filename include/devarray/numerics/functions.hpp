@@ -22,11 +22,12 @@
 namespace devarray::inline DEVARRAY_ABI {
 
 /// The options of `diff` for results of type `T`.
-/// Each is a scalar or any array. Checking an array whose type has values that `T` lacks waits for
-/// the device.
+/// The ends are scalars or any arrays. Checking an array whose type has values that `T` lacks waits
+/// for the device.
 template <class T>
 struct diff_options {
   detail::named_only tag{};
+  std::optional<integer> axis{};  ///< In place of the positional one.
   detail::diff_end<T> prepend{};  ///< What to put before the values along the axis.
   detail::diff_end<T> append{};   ///< What to put after them.
 };
@@ -38,7 +39,8 @@ template <class T = void, array_like X, std::integral Order>
 auto diff(const X& x, Order order, integer axis,
           const diff_options<detail::chosen_t<T, value_type_t<X>>>& options) {
   using U = detail::chosen_t<T, value_type_t<X>>;
-  return detail::differences_of<U>(x, integer(order), axis, options.prepend, options.append);
+  return detail::differences_of<U>(x, integer(order), options.axis.value_or(axis), options.prepend,
+                                   options.append);
 }
 
 template <class T = void, array_like X, std::integral Order = int>

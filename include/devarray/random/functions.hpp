@@ -327,7 +327,7 @@ class generator {
     });
   }
   /// A sample of the items along an axis of `x`, which `size` replaces.
-  template <array_like X = detail::braced<double>>
+  template <array_like X>
   device_array<value_type_t<X>> choice(const X& x, const detail::draw_size& size = {},
                                        const choice_options& options = {}) {
     const int along = detail::normalize_axis("choice", options.axis, x.ndim());
@@ -340,7 +340,16 @@ class generator {
   template <detail::scalar S>
   auto choice(std::initializer_list<S> x, const detail::draw_size& size = {},
               const choice_options& options = {}) {
-    return choice(detail::listed<detail::default_type_t<S>>(x), size, options);
+    const auto items = [&] {
+      const detail::recording_pause is_constant;
+      return devarray::array(x);
+    }();
+    return choice(items, size, options);
+  }
+  template <class Item = detail::nested_list<double, detail::list_type::guessed>>
+  auto choice(std::initializer_list<std::type_identity_t<Item>> x,
+              const detail::draw_size& size = {}, const choice_options& options = {}) {
+    return choice(devarray::array(x), size, options);
   }
 
  private:

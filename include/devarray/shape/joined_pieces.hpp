@@ -26,14 +26,33 @@ std::span<const joined_piece<T>> as_range(const pieces_of<T>& pieces, const Late
 struct mixed_list : std::vector<joined_piece<double>> {
   template <class... Xs>
   mixed_list(const Xs&... arrays) {
-    if constexpr ((array_like<Xs> && ...)) {
+    add(arrays...);
+  }
+  /// With numbers in braces among the first three.
+  template <class A = braced<double>, class B = braced<double>>
+  mixed_list(const A& a, const B& b) {
+    add(a, b);
+  }
+  template <class A = braced<double>, class B = braced<double>, class C = braced<double>>
+  mixed_list(const A& a, const B& b, const C& c) {
+    add(a, b, c);
+  }
+
+ private:
+  template <class... Xs>
+  void add(const Xs&... arrays) {
+    if constexpr (!(array_like<Xs> && ...)) {
+      static_assert(never<Xs...>, "a number is joined in braces of its own: write {{0}, a}");
+    } else if constexpr (one_of<braced<double>, Xs...>) {
+      static_assert(((floating<value_type_t<Xs>> && !std::same_as<Xs, braced<double>>) || ...) &&
+                        std::same_as<promote_t<value_type_t<Xs>...>, double>,
+                    "numbers in braces do not join these arrays: write da::array<T>({0})");
+      (emplace_back(&arrays), ...);
+    } else {
       static_assert(std::same_as<promote_t<value_type_t<Xs>...>, double>,
                     "arrays in braces must have one element type, or promote to double: use "
                     ".astype<T>(), or write std::forward_as_tuple(a, b + 1)");
       (emplace_back(&arrays), ...);
-    } else {
-      static_assert(never<Xs...>,
-                    "only device arrays can be joined: write da::array({x}) for a number");
     }
   }
 };
@@ -52,7 +71,8 @@ auto join_arrays(std::string_view operation, const Arrays& arrays, join_kind kin
     return adopt<T>(whole);
   } else {
     static_assert(never<Arrays>,
-                  "joining takes device arrays in braces, a tuple or a range: write {a, b + 1}");
+                  "joining takes device arrays in braces, a tuple or a range: write {a, b + 1}, "
+                  "with da::array({x}) for a number");
     return device_array<double>();
   }
 }

@@ -16,7 +16,16 @@ namespace devarray::signal {
 enum class output : std::uint8_t { ba, zpk, sos };
 
 /// Which frequencies pass. The last two need two critical frequencies.
-enum class btype : std::uint8_t { lowpass, highpass, bandpass, bandstop };
+enum class btype : std::uint8_t {
+  lowpass,
+  highpass,
+  bandpass,
+  bandstop,
+  low = lowpass,
+  high = highpass,
+  band = bandpass,
+  stop = bandstop
+};  // NOLINT(readability-enum-initial-value)
 
 }  // namespace devarray::signal
 

@@ -294,12 +294,12 @@ class reduction_pass {
 inline bool fold_at_once(const program& work, const folder& fold, const reduction_nest& plan) {
   alignas(cache_line) std::byte total[cache_line];
   const int64_t length = plan.reduced.shape[0];
-  const strided& input = plan.kept.inputs()[0];
   if (!work.is_plain_copy() || plan.reduced.rank() > 1 || plan.results() > 1 ||
-      length < fold.shortest_row || length > tile_length || fold.total_size > cache_line ||
-      !input.has_memory() || plan.reduced.inputs()[0].strides[0] != 1) {
+      length < fold.shortest_row || length > tile_length || fold.total_size > cache_line) {
     return false;
   }
+  const strided& input = plan.kept.inputs()[0];
+  if (!input.has_memory() || plan.reduced.inputs()[0].strides[0] != 1) return false;
   const value_block block{input.address(), 1, length, length, total, true, plan.first_index, 1};
   fold.along(fold.reducer, &block);
   fold.finish(fold.reducer, total, 1, plan.kept.output().address());

@@ -1,6 +1,7 @@
 // Writing past the caches.
 #pragma once
 
+#include <devarray/backend/host/simd.hpp>
 #include <devarray/backend/host/tile_memory.hpp>
 #include <devarray/core/system.hpp>
 
@@ -48,7 +49,7 @@ inline void stream_bytes(std::byte* to, const std::byte* from, int64_t bytes,
   done = std::min(bytes, static_cast<int64_t>(-reinterpret_cast<std::uintptr_t>(to) % cache_line));
   std::copy_n(from, done, to);
   for (; done + cache_line <= bytes; done += cache_line) {
-    for (int k = 0; k < next.count; ++k) __builtin_prefetch(next.at[k] + done, 0, 2);
+    for (int k = 0; k < next.count; ++k) prefetch_past(next.at[k], 1, done);
 #pragma GCC unroll 4
     for (int64_t part = 0; part < cache_line; part += 16) {
       _mm_stream_si128(reinterpret_cast<__m128i*>(to + done + part),
