@@ -106,6 +106,14 @@ TEST_CASE("a tuple or a vector of index arrays is a subscript") {
   CHECK_THROWS_AS(a(std::vector{da::array({0}), da::array({3})}), da::index_error);
 }
 
+TEST_CASE("unstack with a count unpacks an array") {
+  const auto [slope, offset] = da::unstack<2>(da::array({2.0, 5.0}));
+  CHECK((slope * 10 + offset).item() == 25);
+  const auto [x, y, z] = da::unstack<3>(da::eye(3) + 1, 1);
+  CHECK(values(x + 2 * y + 4 * z) == doubles{8, 9, 11});
+  CHECK_THROWS_AS(da::unstack<2>(da::eye(3)), da::shape_error);
+}
+
 TEST_CASE("diff takes its axis by name") {
   CHECK(reals(da::diff(da::array({{1, 2}, {4, 8}}), {.axis = 0})) == doubles{3, 6});
 }

@@ -24,6 +24,8 @@ DECLARATION = re.compile(
 # After `using namespace devarray`, these would clash with a standard type or a likely variable.
 WITHOUT_HINT = re.compile(r"any|stack|(less|greater)(_equal)?|logical_.*|in|out|inout|grid|cover")
 
+ANYWHERE = "*"
+
 INTRODUCTION = """# Functions
 
 Every function and class, under the header that gives it. `<devarray/devarray.hpp>` includes all but
@@ -94,18 +96,20 @@ def public_header(path: Path) -> str:
 
 @cache
 def option_structs() -> dict[tuple[str, str], str]:
-    """Each struct of options as it is written in a call, by its folder and by its name alone."""
+    """Each struct of options as it is written in a call, by its namespace and by its name alone."""
     found = {}
     for path in sorted(HEADERS.glob("**/*.hpp")):
         code = re.sub(r"//.*", "", path.read_text(encoding="utf-8"))
-        for name, body in re.findall(r"(?ms)^struct (\w*options) \{(.*?)^\};", code):
+        for struct in re.finditer(r"(?ms)^struct (\w*options) \{(.*?)^\};", code):
+            name, body = struct.groups()
             fields = re.findall(r"(?m)^  \w[^(=;]*? (\w+)(?:\[\d\])?(?:\{.*\}| =[^;]*)?;", body)
             written = "{" + ", ".join(f".{field}" for field in fields if field != "tag") + "}"
-            found[path.parent.name, name] = found["", name] = written
+            namespace = NAMESPACE.findall(code[: struct.start()])[-1]
+            found[namespace, name] = found[ANYWHERE, name] = written
     return found
 
 
-def parameters(declaration: str, folder: str) -> tuple[str, ...]:
+def parameters(declaration: str, namespace: str) -> tuple[str, ...]:
     """From the text that follows a function's opening bracket."""
     names, depth, start = [], 0, 0
     for mark in re.finditer(r"[][(){}<>,]", declaration):
@@ -114,7 +118,7 @@ def parameters(declaration: str, folder: str) -> tuple[str, ...]:
             declared, optional, _ = declaration[start : mark.start()].partition("=")
             words = re.findall(r"\w+", re.sub(r"\[\w*\]|(?<=options)_t", "", declared))
             structs = option_structs()
-            options = [structs.get((folder, word), structs.get(("", word))) for word in words[:-1]]
+            options = [structs.get((namespace, word), structs.get((ANYWHERE, word))) for word in words[:-1]]
             if words:
                 name = words[-1] + "..." * ("... " in declared) + "?" * bool(optional)
                 names.append(next(filter(None, options), name))
@@ -141,7 +145,7 @@ def entries_in(path: Path) -> Iterator[Entry]:
             call: tuple[str, ...] = ("x",) if "UNARY" in line else ("a", "b")
             if not found[1]:
                 following = " ".join(lines[number : number + 6])[found.end() :]
-                call = parameters(following, path.parent.name) if found[3] else ()
+                call = parameters(following, namespace) if found[3] else ()
             name = found[1] or found[2] or found[3]
             yield Entry(public_header(path), namespace, name, bool(found[2]), summary, call)
             comment = []
@@ -174,7 +178,7 @@ def spelled(calls: list[tuple[str, ...]]) -> list[str]:
         if wider is None:
             longest.append(list(call))
         else:
-            wider[:] = [n if n in given or n[-1] in "?}" else f"{n}?" for n in wider]
+            wider[:] = [n if n in call or n[-1] in "?}" else f"{n}?" for n in wider]
     return [f"({', '.join(call)})" for call in longest]
 
 

@@ -26,6 +26,9 @@ void upload_into(X&& target, const Range& values);
 /// A compiler repeats this name when it refuses the conversion to a number.
 struct write_dot_item_to_get_the_number;
 
+/// The type of a member whose name a compiler repeats when it refuses `auto [a, b] = x`.
+struct unpacking_hint {};
+
 template <class Derived, class T>
 class array_base : public array_tag, public array_methods<Derived> {
  public:

@@ -159,6 +159,7 @@ class device_array : public detail::array_base<device_array<T>, T> {
     write(owned_);
   }
 
+  [[no_unique_address]] detail::unpacking_hint to_unpack_an_array_call_unstack_with_a_count_;
   detail::region owned_ = device_view<T>::nothing();
 };
 

@@ -225,6 +225,7 @@ class device_view : public detail::array_base<device_view<T>, std::remove_const_
     });
   }
 
+  [[no_unique_address]] detail::unpacking_hint to_unpack_an_array_call_unstack_with_a_count_;
   detail::view_state state_;
 };
 

@@ -118,6 +118,7 @@ class expression : public detail::array_base<expression<Formula>, typename Formu
                   "an expression is read-only: make an array of it with .eval() and write to that");
   }
 
+  [[no_unique_address]] detail::unpacking_hint to_unpack_an_array_call_unstack_with_a_count_;
   detail::lazy<Formula> value_;
   mutable detail::shared_slot shared_;
 };

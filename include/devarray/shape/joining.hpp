@@ -8,7 +8,9 @@
 #include <devarray/shape/piece_plans.hpp>
 #include <devarray/shape/views.hpp>
 
+#include <array>
 #include <tuple>
+#include <utility>
 
 namespace devarray::inline DEVARRAY_ABI {
 
@@ -149,6 +151,19 @@ auto unstack(X&& x, integer axis = 0) {
     }));
   }
   return parts;
+}
+
+/// The same for an axis that must have `Count` positions: `auto [slope, offset] = unstack<2>(p)`.
+template <std::size_t Count, array_like X>
+auto unstack(X&& x, integer axis = 0) {
+  auto parts = unstack(std::forward<X>(x), axis);
+  if (parts.size() != Count) {
+    detail::fail<shape_error>("unstack<", Count, ">: axis ", axis.value, " has size ",
+                              parts.size());
+  }
+  return [&]<std::size_t... At>(std::index_sequence<At...>) {
+    return std::array{std::move(parts[At])...};
+  }(std::make_index_sequence<Count>{});
 }
 
 }  // namespace devarray::inline DEVARRAY_ABI
