@@ -19,8 +19,13 @@ function(_devarray_add_precompiled backend)
   set_target_properties(${library} PROPERTIES POSITION_INDEPENDENT_CODE ON UNITY_BUILD OFF
     CXX_VISIBILITY_PRESET hidden CUDA_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
   # On CUDA this code only queues work. On the host it holds inner loops.
-  target_compile_options(${library} PRIVATE $<IF:$<COMPILE_LANGUAGE:CUDA>,-Xcompiler=-O2,-O3>)
+  set(level $<IF:$<STREQUAL:${backend},cuda>,-O2,-O3>)
+  target_compile_options(${library} PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=>${level})
   _devarray_set_up_target(${library} ${backend} devarray::${backend})
+  # Only the files with kernels need nvcc, which parses each three times.
+  get_property(for_nvcc TARGET ${library} PROPERTY DEVARRAY_CLAIMED)
+  list(FILTER for_nvcc INCLUDE REGEX "/(blas|core|lapack|partition|select|sort)\\.cpp$")
+  set_property(TARGET ${library} PROPERTY DEVARRAY_CLAIMED "${for_nvcc}")
 
   # Through an imported target, so that a project can export a library that uses it.
   add_library(devarray::${backend}_precompiled INTERFACE IMPORTED GLOBAL)

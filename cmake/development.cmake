@@ -44,8 +44,6 @@ endforeach()
 if(DEVARRAY_CUDA_RUNNER AND TARGET devarray_cuda)  # A simulator reads only PTX.
   list(TRANSFORM CMAKE_CUDA_ARCHITECTURES REPLACE "^([0-9]+)$" "\\1-virtual" OUTPUT_VARIABLE ptx_only)
   set_target_properties(devarray_cuda PROPERTIES CUDA_ARCHITECTURES "${ptx_only}")
-  # Nor is its time spent on the host's side, which the host back end tests optimised.
-  target_compile_options(devarray_cuda PRIVATE -Xcompiler=-O0)
 endif()
 
 # devarray_leave_out(WHAT MISSING...) warns that something is not built, and adds a failing test.

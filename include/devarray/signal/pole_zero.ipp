@@ -28,7 +28,8 @@ DEVARRAY_COLD pole_zero_filter prototype_filter(int64_t order, std::optional<dou
 /// Moves a prototype, which has no zeros, to a band. `low` and `high` are the same for one edge.
 DEVARRAY_COLD void move_to_band(pole_zero_filter& filter, signal::btype kind, double low,
                                 double high) {
-  using enum signal::btype;
+  using signal::btype::bandpass, signal::btype::bandstop, signal::btype::highpass,
+      signal::btype::lowpass;
   const bool has_two_edges = kind == bandpass || kind == bandstop;
   const bool is_inverted = kind == highpass || kind == bandstop;
   const double scale = has_two_edges ? high - low : low;
