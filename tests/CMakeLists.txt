@@ -72,7 +72,7 @@ if(cuda IN_LIST backends AND DEVARRAY_CUDA_RUNNER)
       # asks it too, for several architectures, and must find the PTX as text.
       if(name STREQUAL "budget_trace")
         target_compile_options(${target} PRIVATE --no-compress)
-        target_compile_options(devarray_cuda PRIVATE --no-compress)
+        target_compile_options(devarray_cuda PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--no-compress>)
       else()
         string(REPLACE -virtual "" architectures "${CMAKE_CUDA_ARCHITECTURES}")
         set_target_properties(${target} PROPERTIES CUDA_ARCHITECTURES "${architectures}")

@@ -118,7 +118,9 @@ def parameters(declaration: str, namespace: str) -> tuple[str, ...]:
             declared, optional, _ = declaration[start : mark.start()].partition("=")
             words = re.findall(r"\w+", re.sub(r"\[\w*\]|(?<=options)_t", "", declared))
             structs = option_structs()
-            options = [structs.get((namespace, word), structs.get((ANYWHERE, word))) for word in words[:-1]]
+            options = [
+                structs.get((namespace, word), structs.get((ANYWHERE, word))) for word in words[:-1]
+            ]
             if words:
                 name = words[-1] + "..." * ("... " in declared) + "?" * bool(optional)
                 names.append(next(filter(None, options), name))

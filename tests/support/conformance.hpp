@@ -17,9 +17,10 @@
 #include <complex>
 #include <cstdlib>
 #include <fstream>
-#include <functional>
+#include <initializer_list>
 #include <optional>
 #include <tuple>
+#include <utility>
 
 template <class T>
 using view = da::device_view<const T>;
@@ -170,6 +171,27 @@ void collect(const Result& result, std::vector<plain_array>& into) {
   }
 }
 
+template <class T>
+T& as_named(T&& value) {
+  return static_cast<T&>(value);
+}
+
+using erased_call = void(const void* function, const std::string* fields,
+                         std::vector<plain_array>& results);
+
+/// This is compiled for each of thousands of calls, so it uses neither a tuple nor `std::function`.
+template <class Function, class Places, class... Args>
+struct caller;
+template <class Function, std::size_t... At, class... Args>
+struct caller<Function, std::index_sequence<At...>, Args...> {
+  static void call(const void* function, [[maybe_unused]] const std::string* fields,
+                   std::vector<plain_array>& results) {
+    collect(
+        (*static_cast<const Function*>(function))(as_named(argument<Args>::read(fields[At]))...),
+        results);
+  }
+};
+
 struct recorded_case {
   std::string line;
   std::string name;
@@ -219,7 +241,7 @@ struct recorded_case {
     return text.str();
   }
 
-  std::string difference(const std::function<std::vector<plain_array>()>& call) const {
+  std::string difference(da::detail::function_ref<std::vector<plain_array>()> call) const {
     const auto thrown = [&](const std::string& kind, const da::error& error) {
       return results == std::vector{"!" + kind} ? "" : kind + ": " + error.what();
     };
@@ -255,14 +277,9 @@ class conformance {
 
   template <class... Args, class Function>
   void run(const std::string& name, const Function& function) {
-    using conformance_detail::argument;
-    run_cases(name, {argument<Args>::accepts...}, [&](const std::vector<std::string>& fields) {
-      [[maybe_unused]] auto next = fields.begin();
-      std::tuple<Args...> arguments{argument<Args>::read(*next++)...};
-      std::vector<conformance_detail::plain_array> results;
-      conformance_detail::collect(std::apply(function, arguments), results);
-      return results;
-    });
+    run_cases(
+        name, {conformance_detail::argument<Args>::accepts...}, &function,
+        conformance_detail::caller<Function, std::index_sequence_for<Args...>, Args...>::call);
   }
 
   /// Fails if a case of the topic was never run.
@@ -273,11 +290,9 @@ class conformance {
   }
 
  private:
-  using caller =
-      std::function<std::vector<conformance_detail::plain_array>(const std::vector<std::string>&)>;
-
-  void run_cases(const std::string& name, const std::vector<bool (*)(const std::string&)>& accepts,
-                 const caller& call) {
+  void run_cases(const std::string& name,
+                 std::initializer_list<bool (*)(const std::string&)> accepts, const void* function,
+                 conformance_detail::erased_call* call) {
     int count = 0;
     for (auto& each : cases_) {
       if (each.name != name ||
@@ -288,7 +303,11 @@ class conformance {
       each.has_run = true;
       ++count;
       INFO(each.line.substr(0, 600));
-      const std::string difference = each.difference([&] { return call(each.arguments); });
+      const std::string difference = each.difference([&] {
+        std::vector<conformance_detail::plain_array> results;
+        call(function, each.arguments.data(), results);
+        return results;
+      });
       INFO(difference.substr(0, 600));
       CHECK(difference.empty());
     }
