@@ -28,10 +28,9 @@ DEVARRAY_COLD pole_zero_filter prototype_filter(int64_t order, std::optional<dou
 /// Moves a prototype, which has no zeros, to a band. `low` and `high` are the same for one edge.
 DEVARRAY_COLD void move_to_band(pole_zero_filter& filter, signal::btype kind, double low,
                                 double high) {
-  using signal::btype::bandpass, signal::btype::bandstop, signal::btype::highpass,
-      signal::btype::lowpass;
-  const bool has_two_edges = kind == bandpass || kind == bandstop;
-  const bool is_inverted = kind == highpass || kind == bandstop;
+  using signal::btype;
+  const bool has_two_edges = kind == btype::bandpass || kind == btype::bandstop;
+  const bool is_inverted = kind == btype::highpass || kind == btype::bandstop;
   const double scale = has_two_edges ? high - low : low;
   const double centre = std::sqrt(low * high);
   const std::size_t order = filter.poles.size();
@@ -41,7 +40,7 @@ DEVARRAY_COLD void move_to_band(pole_zero_filter& filter, signal::btype kind, do
     gain = is_inverted ? gain / -pole : gain * scale;
     pole = is_inverted ? scale / pole : scale * pole;
     filter.poles[i] = pole;
-    if (kind != lowpass) filter.zeros.emplace_back(0, kind == bandstop ? centre : 0);
+    if (kind != btype::lowpass) filter.zeros.emplace_back(0, kind == btype::bandstop ? centre : 0);
     if (!has_two_edges) continue;
     pole /= 2;
     // The sign of this zero puts a real pole's pair in SciPy's order.
@@ -50,7 +49,8 @@ DEVARRAY_COLD void move_to_band(pole_zero_filter& filter, signal::btype kind, do
     filter.poles[i] = pole + spread;
     filter.poles.push_back(pole - spread);
   }
-  for (std::size_t i = 0; kind == bandstop && i < order; ++i) filter.zeros.emplace_back(0, -centre);
+  for (std::size_t i = 0; kind == btype::bandstop && i < order; ++i)
+    filter.zeros.emplace_back(0, -centre);
   filter.gain = gain.real();
 }
 
