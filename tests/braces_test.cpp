@@ -69,8 +69,8 @@ TEST_CASE("array keeps the type of arrays that are alike, also in a vector") {
   const auto x = da::array<float>({3, 1, 2});
   CHECK(values(da::array({x.min(), x.max()})) == std::vector<float>{1, 3});
   std::vector<da::device_array<float>> rows;
-  rows.push_back(x(x > 1));
-  rows.push_back(x({1, 1}));
+  rows.push_back(x(x > 1).copy());
+  rows.push_back(x({1, 1}).copy());
   CHECK(values(da::array(rows)) == std::vector<float>{3, 2, 1, 1});
   rows.push_back(x);
   CHECK_THROWS_AS(da::array(rows), da::shape_error);

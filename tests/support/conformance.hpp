@@ -276,7 +276,7 @@ class conformance {
   }
 
   template <class... Args, class Function>
-  void run(const std::string& name, const Function& function) {
+  void run(const std::string& name, Function function) {
     run_cases(
         name, {conformance_detail::argument<Args>::accepts...}, &function,
         conformance_detail::caller<Function, std::index_sequence_for<Args...>, Args...>::call);

@@ -150,10 +150,7 @@ class selection : public detail::array_base<selection<T, Picks>, T> {
 
   /// A named selection is an array, also for a function that takes one by reference.
   operator device_array<T>&() & { return array(); }
-  // `volatile` keeps temporaries out, for which `push_back` would otherwise be ambiguous.
-  operator const device_array<T>&() const volatile& {
-    return const_cast<const selection&>(*this).array();
-  }
+  operator const device_array<T>&() const& { return array(); }
   operator device_array<T>&&() && { return std::move(array()); }
 
   /// These are the same as an array's.
