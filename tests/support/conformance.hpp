@@ -173,7 +173,7 @@ void collect(const Result& result, std::vector<plain_array>& into) {
 
 template <class T>
 T& as_named(T&& value) {
-  return static_cast<T&>(value);
+  return static_cast<T&>(value);  // NOLINT(*-redundant-casting): C++23 would move it.
 }
 
 using erased_call = void(const void* function, const std::string* fields,

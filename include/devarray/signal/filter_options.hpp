@@ -16,7 +16,7 @@ namespace devarray::signal {
 enum class output : std::uint8_t { ba, zpk, sos };
 
 /// Which frequencies pass. The last two need two critical frequencies.
-enum class btype : std::uint8_t {
+enum class btype : std::uint8_t {  // NOLINT(*-enum-initial-value): SciPy has two names for each.
   lowpass,
   highpass,
   bandpass,
@@ -25,7 +25,7 @@ enum class btype : std::uint8_t {
   high = highpass,
   band = bandpass,
   stop = bandstop
-};  // NOLINT(readability-enum-initial-value)
+};
 
 }  // namespace devarray::signal
 
