@@ -16,7 +16,8 @@ namespace devarray::signal {
 enum class output : std::uint8_t { ba, zpk, sos };
 
 /// Which frequencies pass. The last two need two critical frequencies.
-enum class btype : std::uint8_t {  // NOLINT(*-enum-initial-value): SciPy has two names for each.
+// NOLINTNEXTLINE(*-enum-initial-value): SciPy has two names for each.
+enum class btype : std::uint8_t {
   lowpass,
   highpass,
   bandpass,
