@@ -89,6 +89,7 @@ TEST_CASE("select and ravel_multi_index take braces") {
   CHECK(values(da::select({x < 0, x > 1}, {-x, 0}, 9)) == doubles{2, 9, 0});
   CHECK(values(da::select({x < 0, x > 1}, {1, 2})) == std::vector<std::int64_t>{1, 0, 2});
   CHECK(values(da::select({x < 0}, {1}, 0.5)) == doubles{1, 0.5, 0.5});
+  CHECK_THROWS_AS(da::select({x < 0}, {300}, da::zeros<std::uint8_t>({3})), da::value_error);
   const auto i = da::array({0, 1});
   CHECK(reals(da::ravel_multi_index({i, i + 1}, {2, 3})) == doubles{1, 5});
 }

@@ -1,6 +1,7 @@
 // launch and for_each: their arguments, their limits, and what they count as a write.
 #include <devarray/kernel.hpp>
 #include <devarray/math.hpp>
+#include <devarray/reduce.hpp>
 
 #include "support/catch.hpp"
 #include "support/errors.hpp"
@@ -35,6 +36,11 @@ da::device_array<float> counting(const da::dims& shape) {
   std::vector<float> values(static_cast<std::size_t>(da::detail::product(shape)));
   std::iota(values.begin(), values.end(), 0.F);
   return da::to_device(values, shape);
+}
+
+__global__ void double_each(const float* x, da::span<float, 1> y, int count) {
+  const auto i = static_cast<int>((blockIdx.x * blockDim.x) + threadIdx.x);
+  if (i < count) y(i) = 2 * x[i];
 }
 
 __device__ float element(da::span<const float, 2> m, int64_t y, int64_t x) { return m(y, x); }
@@ -306,4 +312,12 @@ TEST_CASE("grid_stride gives each index to one thread") {
       CHECK(std::ranges::equal(visits.copy_to_host(), wanted));
     }
   }
+}
+
+TEST_CASE("a kernel with an int index stops at its guard") {
+  const int count = 100003;
+  auto y = da::zeros<float>({count + 20});
+  da::launch<double_each>(da::cover(count), da::arange<float>(count + 20), y, count);
+  CHECK(values_of(y(da::slice(count))) == values_of(da::arange<float>(0, 2 * count, 2)));
+  CHECK_FALSE(da::any(y(da::slice(count, da::_))).item());
 }

@@ -24,11 +24,6 @@ __global__ void keep_last_indices(std::int64_t* last, std::int64_t first_kept, s
   if (i >= first_kept && i < count) last[i - first_kept] = i;
 }
 
-__global__ void double_each(const float* x, da::span<float, 1> y, int count) {
-  const auto i = static_cast<int>((blockIdx.x * blockDim.x) + threadIdx.x);
-  if (i < count) y(i) = 2 * x[i];
-}
-
 }  // namespace
 
 TEST_CASE("a kernel's threads go on past those that an int can number") {
@@ -36,14 +31,6 @@ TEST_CASE("a kernel's threads go on past those that an int can number") {
   auto last = da::zeros<std::int64_t>({6000});
   da::launch<keep_last_indices>(da::cover(count, 1000), last, count - 6000, count);
   CHECK(values(last) == values(da::arange(count - 6000, count)));
-}
-
-TEST_CASE("a kernel with an int index stops at its guard") {
-  const int count = 100003;
-  auto y = da::zeros<float>({count + 20});
-  da::launch<double_each>(da::cover(count), da::arange<float>(count + 20), y, count);
-  CHECK(values(y(slice(count))) == values(da::arange<float>(0, 2 * count, 2)));
-  CHECK_FALSE(da::any(y(slice(count, _))).item());
 }
 
 TEST_CASE("indices and sums reach past 2^31") {

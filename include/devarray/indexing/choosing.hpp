@@ -17,8 +17,11 @@ auto select(const Conditions& condlist, const Choices& choicelist, const Default
 template <class Conditions = detail::braced_conditions, detail::scalar S, class Default = int>
 auto select(const Conditions& condlist, std::initializer_list<S> choicelist,
             const Default& otherwise = 0) {
-  const auto choices =
-      detail::listed<detail::common_t<detail::promotion::none, S, Default>>(choicelist);
+  using T = detail::common_t<detail::promotion::none, S, Default>;
+  const auto choices = [&] {
+    const detail::recording_pause is_constant;
+    return array<T>(detail::nested_list<T>::of(choicelist));
+  }();
   return select(condlist, unstack(choices), otherwise);
 }
 

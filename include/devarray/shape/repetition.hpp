@@ -3,6 +3,7 @@
 
 #include <devarray/array/views.hpp>
 #include <devarray/reduce/extremes.hpp>
+#include <devarray/scalar/ops/gather.hpp>
 #include <devarray/scalar/search.hpp>
 #include <devarray/scan/along.hpp>
 #include <devarray/scan/functions.hpp>
@@ -65,16 +66,6 @@ device_array<int64_t> repeated_positions(const device_view<const Count>& given, 
   return fuse(search_op<dependent_t<int64_t, Count>>{read_pointer(ends), extent, true}, places);
 }
 
-template <class T>
-struct read_along_op {
-  const T* values;
-  int64_t stride;
-
-  DEVARRAY_FN T operator()(int64_t across, int64_t along) const {
-    return values[across + (along * stride)];
-  }
-};
-
 /// `repeats` is one integer, or an array with a count for each position along the axis.
 template <array_like X, class Repeats>
 device_array<value_type_t<X>> repeated(const X& x, const Repeats& repeats,
@@ -89,7 +80,7 @@ device_array<value_type_t<X>> repeated(const X& x, const Repeats& repeats,
     const auto sources = repeated_positions(readable(repeats), along.length());
     const auto values = contiguous<T>(x);
     const layout whole = contiguous_layout(along.shape);
-    return fuse(read_along_op<T>{read_pointer(values), whole.strides[along.axis]},
+    return fuse(gather_op<T>{read_pointer(values), whole.strides[along.axis]},
                 positions(narrowed(whole, along.axis, 0, 1)),
                 laid_along(readable(sources), along.axis, whole.rank()));
   } else {

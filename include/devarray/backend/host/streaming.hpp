@@ -43,7 +43,7 @@ struct next_inputs {
 /// `memcpy` past the caches. Other threads see the bytes after `finish_streaming`. It asks for as
 /// many bytes of each of `next` on the way, so that reading and writing overlap.
 inline void stream_bytes(std::byte* to, const std::byte* from, int64_t bytes,
-                         [[maybe_unused]] const next_inputs& next = {}) {
+                         [[maybe_unused]] const next_inputs& next) {
   int64_t done = 0;
 #ifdef __SSE2__
   done = std::min(bytes, static_cast<int64_t>(-reinterpret_cast<std::uintptr_t>(to) % cache_line));
