@@ -26,7 +26,9 @@ endif()
 add_contender(library peers/library_jobs.cpp)
 devarray_target(library_jobs)  # For the very libraries that devarray calls.
 
-# devarray is built as it comes; its peers are built for this very processor.
+add_contender(serial peers/serial_jobs.cpp)
+
+# devarray is built as it comes; these peers are built for this very processor.
 find_package(OpenMP REQUIRED)
 find_package(xtensor REQUIRED)
 find_package(xsimd REQUIRED)

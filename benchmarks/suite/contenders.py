@@ -105,6 +105,7 @@ CPP_PEERS = {
         "xtensor": "xtensor",
         "Eigen": "eigen",
         "OpenMP loop": "openmp",
+        "serial loop": "serial",
         "FFTW or CBLAS": "library",
     },
     "gpu": {"CUDA or CUB": "cuda"},
