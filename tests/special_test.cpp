@@ -87,6 +87,38 @@ TEST_CASE("gammaln leaves the C library's global sign alone") {
   CHECK(signgam == 7);
 }
 
+#ifndef DEVARRAY_CUDA  // These are beyond what CUDA's library promises.
+TEST_CASE("factorials are exact, and gammaln keeps its digits beside its zeros") {
+  double factorial = 1;
+  int n = 0;
+  for (const double found : values(special::gamma(da::arange(1, 24)))) {
+    CHECK(found == factorial);
+    factorial *= ++n;
+  }
+  for (const double zero : {1, 2}) {
+    const da::device_array x = zero + (da::arange(-20, 21) * 0x1p-52);
+    const auto found = values(special::gammaln(x));
+    CHECK(std::ranges::equal(found, values(x), [](double value, long double at) {
+      return std::abs(value - std::lgamma(at)) <= 1e-15 * std::abs(std::lgamma(at));
+    }));
+  }
+}
+
+TEST_CASE("a special function's value does not depend on its neighbours") {
+  const da::device_array x = da::linspace(-30, 180, 841);
+  const auto check = [&](auto function) {
+    const auto together = values(da::nan_to_num(function(x)));
+    for (int i = 0; i < 841; ++i) {
+      REQUIRE(da::nan_to_num(function(x(da::slice(i, i + 1)))).item() ==
+              together[static_cast<std::size_t>(i)]);
+    }
+  };
+  check([](const auto& of) { return special::gamma(of); });
+  check([](const auto& of) { return special::gammaln(of); });
+  check([](const auto& of) { return special::j1(of); });
+}
+#endif
+
 TEST_CASE("logsumexp of floats stays accurate where every value is a new greatest") {
   constexpr int count = 200'000;
   constexpr double step = 0x1p-18;

@@ -1,11 +1,16 @@
 // The host's special ways with short rows, small steps and long reductions, against plain loops.
 #include "support/sweeps.hpp"
 
+#include <devarray/interop.hpp>
 #include <devarray/math.hpp>
 #include <devarray/shape.hpp>
 
+#include <sys/mman.h>
+#include <unistd.h>
+
 #include <cmath>
 #include <limits>
+#include <numeric>
 
 namespace {
 
@@ -44,7 +49,92 @@ void check_views() {
   }
 }
 
+/// Checks `a - b` and its sums along the last two axes, where both broadcast.
+template <class T>
+void check_pairs(const da::dims& a_shape, const da::dims& b_shape) {
+  CAPTURE(sizeof(T), a_shape, b_shape);
+  const auto a = scrambled<T>(a_shape);
+  const auto b = scrambled<T>(b_shape, 2);
+  const auto apart = da::to_device(a, a_shape) - da::to_device(b, b_shape);
+  const da::dims shape = apart.shape();
+  std::vector<T> wanted(static_cast<std::size_t>(apart.size()));
+  for (std::size_t i = 0; i < wanted.size(); ++i) {
+    wanted[i] = static_cast<T>(a[broadcast_index(i, shape, a_shape)] -
+                               b[broadcast_index(i, shape, b_shape)]);
+  }
+  for (const arranged how : all_arrangements) CHECK((values(arrange(apart, how)) == wanted));
+  for (const int axis : {-1, -2}) {
+    da::dims kept = shape;
+    kept[axis] = 1;
+    std::vector<double> sums(wanted.size() / static_cast<std::size_t>(shape[axis]));
+    for (std::size_t i = 0; i < wanted.size(); ++i)
+      sums[broadcast_index(i, shape, kept)] += wanted[i];
+    CHECK(std::ranges::equal(values(da::sum(apart, axis)), sums, [](auto found, double sum) {
+      return static_cast<double>(found) == sum;
+    }));
+  }
+}
+
+template <class T>
+void check_broadcasts() {
+  for (const int64_t last : {2, 3, 4, 8, 13, 16, 33, 64, 65, 130, 600, 1100}) {
+    for (const int64_t middle : {2, 8, 29}) {
+      const int64_t first = 1 + (9000 / middle / last);
+      check_pairs<T>({first, 1, last}, {middle, last});
+      check_pairs<T>({first, middle, 1}, {first, 1, last});
+      check_pairs<T>({first, middle, last}, {middle, 1});
+    }
+  }
+  check_pairs<T>({5, 29, 1, 3}, {5, 1, 29, 3});
+  check_pairs<T>({3, 1, 7, 1, 5}, {4, 1, 9, 5});
+  check_pairs<T>({2, 1}, {1500, 1, 3});
+}
+
+/// Gathers from a page between two that cannot be read.
+template <class T>
+void check_page_ends() {
+  const int64_t page = sysconf(_SC_PAGESIZE);
+  const auto bytes = static_cast<std::size_t>(page);
+  void* const pages = mmap(nullptr, 3 * bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  const int64_t count = page / int64_t{sizeof(T)};
+  T* const first = static_cast<T*>(pages) + count;
+  REQUIRE(mprotect(first, bytes, PROT_READ | PROT_WRITE) == 0);
+  std::iota(first, first + count, T{});
+  for (const int64_t step : {1, 2, 3, -1, -2, -3}) {
+    for (const int64_t columns : {1, 3}) {
+      for (const int64_t rows : {17, 96, 128, 161}) {
+        for (const int64_t repeats : {1, 30}) {
+          // The view touches the end of the page that it goes towards.
+          const int64_t start =
+              step > 0 ? count - columns - ((rows - 1) * step) : (rows - 1) * -step;
+          std::vector<T> wanted;
+          for (int64_t i = 0; i < rows * repeats * columns; ++i) {
+            wanted.push_back(first[start + (i / columns / repeats * step) + (i % columns)]);
+          }
+          CHECK((values(da::borrow(static_cast<const T*>(first) + start, {rows, repeats, columns},
+                                   {step, 0, 1})
+                            .copy()) == wanted));
+        }
+      }
+    }
+  }
+  munmap(pages, 3 * bytes);
+}
+
 }  // namespace
+
+TEST_CASE("operands that repeat along any axes are gathered whole") {
+  check_broadcasts<std::int8_t>();
+  check_broadcasts<std::int16_t>();
+  check_broadcasts<float>();
+  check_broadcasts<double>();
+}
+
+TEST_CASE("a gather reads nothing past a view's ends") {
+  check_page_ends<std::uint8_t>();
+  check_page_ends<float>();
+  check_page_ends<double>();
+}
 
 TEST_CASE("short, stepped and turned rows are copied whole") {
   check_views<std::uint8_t>();

@@ -3,6 +3,8 @@
 
 #include <devarray/kernel.hpp>
 #include <devarray/math.hpp>
+#include <devarray/reduce.hpp>
+#include <devarray/runtime.hpp>
 
 #include <bit>
 #include <cmath>
@@ -132,6 +134,47 @@ TEST_CASE("half precision converts as it does in software") {
   CHECK(std::ranges::equal(rounded, between, [](da::float16 found, float given) {
     return found.bits() == da::float16(given).bits();
   }));
+}
+
+TEST_CASE("a half-precision input that is read many times keeps its values") {
+  const da::device_array a = da::linspace<da::float16>(0, 3, 700);
+  const da::device_array b = da::linspace<da::float16>(1, 2, 700);
+  const auto found = values((a * a + a) * (b - a) + da::sqrt(a) * b * b);
+  const auto x = values(a);
+  const auto y = values(b);
+  for (std::size_t i = 0; i < x.size(); ++i) {
+    const da::float16 wanted =
+        (((x[i] * x[i]) + x[i]) * (y[i] - x[i])) + (da::sqrt(x[i]) * y[i] * y[i]);
+    REQUIRE(found[i].bits() == wanted.bits());
+  }
+}
+
+TEST_CASE("exp of floats is within an ULP all the way to underflow and overflow") {
+  const da::device_array x = da::linspace<float>(-120, 120, 100'001);
+  const auto given = values(x);
+  const auto found = values(da::exp(x));
+  // The C library's vector routine, which serves processors without AVX-512, is looser.
+  int most = 3;
+#ifdef __x86_64__
+  if (__builtin_cpu_supports("avx512dq")) most = 1;
+#endif
+  int worst = 0;
+  for (std::size_t i = 0; i < given.size(); ++i) {
+    const auto wanted = static_cast<float>(std::exp(double{given[i]}));
+    worst = std::max(worst, std::abs(std::bit_cast<int>(found[i]) - std::bit_cast<int>(wanted)));
+  }
+  CHECK(worst <= most);
+}
+
+TEST_CASE("costly values are computed twice rather than sent through memory") {
+  const auto x = da::zeros<float>({2048, 2048});
+  const auto e = da::exp(x);
+  const auto before = da::memory_info().in_use;
+  CHECK(da::sum(e).item() == 2048 * 2048);
+  CHECK(da::max(e).item() == 1);
+  CHECK(da::memory_info().in_use == before);
+  CHECK(da::min(e).item() == 1);
+  CHECK(da::memory_info().in_use == before + x.nbytes());
 }
 
 TEST_CASE("complex functions keep their digits") {

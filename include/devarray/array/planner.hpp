@@ -46,6 +46,9 @@ class shared_values {
   /// Whether these are far more than their inputs, and too many to hold without need.
   bool is_huge() const;
 
+  /// Whether computing these twice takes less than a round trip through memory, past the caches.
+  bool is_cheaper_than_memory() const;
+
   spin_lock guard_;
   std::vector<operand> operands_;  // Until the values are stored.
   operand stored_;

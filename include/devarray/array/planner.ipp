@@ -55,6 +55,20 @@ DEVARRAY_INLINE bool shared_values::is_huge() const {
   return size / 2 > largest_input_ && size > (int64_t{32} << 20) / formula_.value_size;
 }
 
+DEVARRAY_INLINE bool shared_values::is_cheaper_than_memory() const {
+  constexpr int64_t one_maths_function = 10;
+  const int64_t bytes = product(shape_) * formula_.value_size;
+  if (bytes < (16 << 20) || formula_.value_size > 4 || formula_.cost > one_maths_function ||
+      depth_ > 1)
+    return false;
+  int64_t bytes_read = 0;
+  for (const operand& each : operands_) {
+    const footprint read = each->covered();
+    bytes_read += distinct_size(*read.elements) * read.itemsize;
+  }
+  return bytes_read <= bytes + (bytes / 2);
+}
+
 DEVARRAY_INLINE operand shared_values::stored() {
   std::vector<operand> operands;
   {
@@ -187,6 +201,9 @@ class planner final : public loop_plan {
     if (values.stored_ || wanted_ == storing::all) return true;
     if (values.is_huge() || !values.can_be_kept()) return false;
     values.computed_ += std::min(demand, 2 * size);
+    if (wanted_ == storing::where_it_pays && values.is_cheaper_than_memory()) {
+      return values.computed_ > (2 * size) + (size / 2);
+    }
     return values.computed_ > size + (size / 2) ||
            (is_most && (wanted_ == storing::all_but_huge ||
                         values.was_reused_.load(std::memory_order_relaxed)));

@@ -1,8 +1,9 @@
-// Tile routines for functions that are built `around` others, which have tile routines themselves.
+// Tile routines for the special functions, which are built around those of others.
 #pragma once
 
 #include <devarray/backend/vector_math.hpp>
 
 #ifndef DEVARRAY_CUDA
+#include <devarray/backend/host/special_tiles.hpp>
 #include <devarray/backend/host/staged_math.hpp>
 #endif

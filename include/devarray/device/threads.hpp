@@ -28,11 +28,15 @@ inline constexpr int64_t parallel_threshold = int64_t{1} << 16;
 
 using range_body = function_ref<void(int64_t first, int64_t last)>;
 
+/// Tasks whose cost varies, as that of users' code does, are shared in smaller parts.
+enum class task_costs : std::uint8_t { even, uneven };
+
 /// Calls `body` on ranges that cover `count` tasks, each of about `task_cost` simple operations.
 /// Where the ranges end depends on the thread count, so results must not.
-void parallel_ranges(int64_t count, int64_t task_cost, range_body body);
+void parallel_ranges(int64_t count, int64_t task_cost, range_body body,
+                     task_costs costs = task_costs::even);
 
-/// The same for tasks of unknown cost. A few stay on this thread if the first prove to be cheap.
+/// The same for tasks of unknown cost. A few stay on this thread while they prove to be cheap.
 void share_items_if_slow(int64_t count, range_body body);
 
 }  // namespace devarray::detail::device

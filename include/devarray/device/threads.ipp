@@ -102,7 +102,8 @@ class shared_parts {
 
 #endif
 
-DEVARRAY_INLINE void parallel_ranges(int64_t count, int64_t task_cost, range_body body) {
+DEVARRAY_INLINE void parallel_ranges(int64_t count, int64_t task_cost, range_body body,
+                                     [[maybe_unused]] task_costs costs) {
   if (is_recording()) forbid_running();
   const int64_t tasks_per_part = ceil_div(parallel_threshold / 2, std::max<int64_t>(task_cost, 1));
   const int64_t parts = count / tasks_per_part;
@@ -110,8 +111,9 @@ DEVARRAY_INLINE void parallel_ranges(int64_t count, int64_t task_cost, range_bod
   if (threads == 1) return body(0, count);
 #ifdef _OPENMP
   // Several parts for each thread even out uneven tasks and uneven cores.
-  constexpr int64_t most_parts_each = 16;
-  const int64_t worth_sharing = task_cost >= parallel_threshold ? parts : parts / 4;
+  const bool are_even = costs == task_costs::even;
+  const int64_t most_parts_each = are_even ? 16 : 64;
+  const int64_t worth_sharing = are_even && task_cost < parallel_threshold ? parts / 4 : parts;
   shared_parts shared(count, threads,
                       std::clamp<int64_t>(ceil_div(worth_sharing, threads), 1, most_parts_each),
                       body);
@@ -122,16 +124,21 @@ DEVARRAY_INLINE void parallel_ranges(int64_t count, int64_t task_cost, range_bod
 }
 
 DEVARRAY_INLINE void share_items_if_slow(int64_t count, range_body body) {
-  constexpr double cheap_seconds = 32e-6;
+  constexpr double negligible_seconds = 2e-6;
+  constexpr double cheap_seconds = 16e-6;
   int64_t done = 0;
-  if (count < parallel_threshold) {
-    done = ceil_div(count, 64);
-    const double start = seconds_now();
-    body(0, done);
-    const double sampled = seconds_now() - start;
-    if (sampled * static_cast<double>(count - done) <= cheap_seconds * static_cast<double>(done)) {
-      return body(done, count);
-    }
+  // The first items may be the cheapest, so all but the least work is watched as it goes.
+  double before = count < parallel_threshold ? seconds_now() : 0;
+  for (int64_t piece = ceil_div(count, 64); count < parallel_threshold;) {
+    body(done, done + piece);
+    done += piece;
+    if (done == count) return;
+    const double now = seconds_now();
+    const double expected = (now - std::exchange(before, now)) * static_cast<double>(count - done) /
+                            static_cast<double>(piece);
+    if (expected > cheap_seconds) break;
+    if (expected < negligible_seconds) return body(done, count);
+    piece = std::min(ceil_div(count, 8), count - done);
   }
   parallel_ranges(count - done, parallel_threshold,
                   [&](int64_t first, int64_t last) { body(done + first, done + last); });

@@ -53,12 +53,13 @@ auto reduce_blocks(const reduction& over, const Reducer& reducer, const X& x) {
   using result = typename Reducer::result_type;
   const row_partition& split = split_of(x);
   const std::string call = call_on(over.name, x, " along ", over.axes, " to ", over.result_shape());
-  const reduction own(over.name, split.local_shape(), over.axes, over.keepdims);
+  reduction own(over.name, split.local_shape(), over.axes, over.keepdims);
   if (!split.is_split() || over.axes.empty() || over.axes[0] != 0) {
     return make_together(call, split.with_shape(over.result_shape()),
                          [&] { return own.run(reducer, x.local()); });
   }
 
+  own.first_index = split.rows().start * (over.length() / std::max<int64_t>(over.shape[0], 1));
   host_array<total> totals;
   host_array<result> results;
   region whole;
@@ -90,8 +91,7 @@ auto fuse_blocks(const Op& op, const X&... x) {
 template <extreme Wanted, distributed_like X>
 auto extreme_index_of_blocks(const reduction& over, const X& x) {
   over.require_elements();
-  return reduce_blocks(over, extreme_index_reducer<Wanted, value_type_t<X>>{},
-                       fuse_blocks(with_index_op{}, x, over.indices()));
+  return reduce_blocks(over, extreme_index_reducer<Wanted, value_type_t<X>>{}, x);
 }
 
 template <class T, distributed_like X>

@@ -5,6 +5,7 @@
 #include <devarray/array/views.hpp>
 
 #include <algorithm>
+#include <concepts>
 #include <cstdint>
 #include <optional>
 #include <string_view>
@@ -77,12 +78,24 @@ auto packed_bits(const X& x, const bit_lines& lines, bool first_is_high) {
   using word = dependent_t<std::uint64_t, X>;
   const int64_t length = lines.shape[lines.axis];
   const int64_t bytes = ceil_div(length, 8);
+  const auto pack = [&](const region& words) {
+    return fuse(pack_flags_op(first_is_high), view_of<const word>(words)).eval();
+  };
+  if constexpr (stored<X> && std::same_as<value_type_t<X>, bool>) {
+    const region& given = access::region_of(x);
+    if (x.is_contiguous() && lines.axis == lines.shape.rank() - 1 && length % 8 == 0 &&
+        address_of(given.base()) % 8 == 0 && given.elements.offset % 8 == 0) {
+      return pack(with_itemsize(
+          given.with({lines.shape, contiguous_layout(lines.shape).strides, given.elements.offset}),
+          8, 8));
+    }
+  }
   const flag_words room(lines, bytes);
   if (length % 8 != 0) store(part_of_axis(room.words, lines.axis, bytes - 1, 1), to_lazy(word{0}));
   region flags = part_of_axis(room.flags, lines.axis, 0, length);
   if (lines.shape != x.shape()) flags.elements = contiguous_layout(x.shape());
   store(flags, converted<bool>(to_lazy(x)));
-  return fuse(pack_flags_op(first_is_high), view_of<const word>(room.words)).eval();
+  return pack(room.words);
 }
 
 template <class Byte>

@@ -169,6 +169,12 @@ concept has_scan_runs = has_runs<Reducer> && requires(const Reducer& reducer) {
   reducer.run_origin(reducer.identity(), reducer.empty_run());
 };
 
+/// A reducer of (value, index) pairs that can say when it `prefers` one value to another. Its
+/// `value_reducer` finds the best value alone.
+template <class Reducer>
+concept finds_index =
+    requires(typename Reducer::accumulator pair) { Reducer::prefers(pair.value, pair.value); };
+
 /// The reducer that carries on from the partial results of another.
 template <class Reducer>
 struct merging : Reducer {

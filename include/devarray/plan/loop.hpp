@@ -88,10 +88,11 @@ struct reduction_nest {
 /// larger than memory, so they must not grow with it. Tests lower it.
 DEVARRAY_PER_PROCESS inline int64_t partials_limit = int64_t{1} << 24;
 
-/// Splits `whole` at `axes`, which it orders as `guides` lie in memory. `spare` has room for a
-/// second set of operands.
+/// Splits `whole` at `axes`, which it orders as `guides` lie in memory, unless it `keeps_order`.
+/// `spare` has room for a second set of operands.
 reduction_nest plan_reduction(const loop_nest& whole, const dims& axes,
-                              std::span<const strided> guides, std::span<strided> spare);
+                              std::span<const strided> guides, std::span<strided> spare,
+                              bool keeps_order);
 
 /// The reduction that finishes `first`, whose `slots` partial results for each output lie at
 /// `partials`: side by side if `slots_fastest`, and otherwise as `slots` whole outputs.

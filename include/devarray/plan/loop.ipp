@@ -100,7 +100,7 @@ inline reduction_nest plan_row(const loop_nest& whole, std::span<strided> spare)
 
 DEVARRAY_INLINE reduction_nest plan_reduction(const loop_nest& whole, const dims& axes,
                                               std::span<const strided> guides,
-                                              std::span<strided> spare) {
+                                              std::span<strided> spare, bool keeps_order) {
   if (whole.rank() == 1 && axes.rank() == 1 && whole.shape[0] > 1) return plan_row(whole, spare);
   dims kept_axes;
   for (const int64_t axis : all_axes(whole.rank())) {
@@ -115,7 +115,7 @@ DEVARRAY_INLINE reduction_nest plan_reduction(const loop_nest& whole, const dims
   std::copy(whole.operands.begin(), whole.operands.end(), spare.begin());
   for (strided& each : spare) each.offset = 0;
   keep_axes(plan.kept, kept);
-  keep_axes(plan.reduced, reduced);
+  keep_axes(plan.reduced, keeps_order ? memory_order(whole.shape, axes, {}) : reduced);
   merge_axes(plan.kept);
   merge_axes(plan.reduced);
   return plan;

@@ -20,6 +20,9 @@ inline constexpr std::int64_t op_cost<Op> = Op::cost;
 template <class Op>
 inline constexpr bool is_costly_op = op_cost<Op> >= 8;
 
+template <class Op>
+concept is_users_op = requires { typename Op::callable; };
+
 /// Marks where a named expression was pasted into a formula.
 struct named_op {
   static constexpr int cost = 0;
@@ -57,6 +60,7 @@ template <class Formula>
 struct formula_traits {
   static constexpr std::int64_t cost = 0;
   static constexpr bool is_costly = false;
+  static constexpr bool runs_users_code = false;
   static constexpr bool has_named = false;
   static constexpr bool has_computed = false;
 
@@ -78,6 +82,8 @@ template <class Op, class... Args>
 struct formula_traits<applied<Op, Args...>> {
   static constexpr std::int64_t cost = (op_cost<Op> + ... + formula_traits<Args>::cost);
   static constexpr bool is_costly = (is_costly_op<Op> || ... || formula_traits<Args>::is_costly);
+  static constexpr bool runs_users_code =
+      (is_users_op<Op> || ... || formula_traits<Args>::runs_users_code);
   static constexpr bool has_named =
       (std::is_same_v<Op, named_op> || ... || formula_traits<Args>::has_named);
   static constexpr bool has_computed = (formula_traits<Args>::has_computed || ...);

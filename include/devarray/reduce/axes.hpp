@@ -4,6 +4,7 @@
 #include <devarray/array/options.hpp>
 #include <devarray/array/views.hpp>
 #include <devarray/backend/reduce.hpp>
+#include <devarray/reduce/reducers.hpp>
 
 #include <algorithm>
 #include <optional>
@@ -17,6 +18,7 @@ struct reduction {
   dims shape;
   dims axes;
   bool keepdims;
+  int64_t first_index = 0;  ///< That of the first element, if this is part of a larger reduction.
 
   [[gnu::noinline]] reduction(std::string_view operation, const dims& of, const axis_list& given,
                               bool keep = false)
@@ -46,22 +48,22 @@ struct reduction {
     }
   }
 
-  /// Each element's index, in C order, among those that go into its result.
-  [[gnu::noinline]] expression<input<position>> indices() const {
-    const dims strides = contiguous_layout(at_axes(shape, axes)).strides;
-    layout offsets{shape, dims::filled(shape.rank(), 0)};
-    for (int i = 0; i < axes.rank(); ++i) offsets.strides[axes[i]] = strides[i];
-    return positions(offsets);
-  }
-
-  /// Reduces `x`, which has this shape, with a reducer as `plan/formula.hpp` describes.
+  /// Reduces `x`, which has this shape, with a reducer as `plan/formula.hpp` describes. One that
+  /// finds an index counts in C order, among the elements that go into each result.
   template <class Reducer, array_like X>
   device_array<typename Reducer::result_type> run(const Reducer& reducer, X&& x) const {
     using result_type = typename Reducer::result_type;
-    const auto value = to_whole_formula(std::forward<X>(x));
+    constexpr bool counts = finds_index<Reducer> && backend::counts_indices;
+    const auto value = [&] {
+      if constexpr (finds_index<Reducer> && !counts) {
+        return to_whole_formula(fuse(with_index_op{}, std::forward<X>(x), indices()));
+      } else {
+        return to_whole_formula(std::forward<X>(x));
+      }
+    }();
     const planned_formula planned(value.formula);
     return adopt<result_type>(
-        run(planned.inputs_of(value), sizeof(result_type),
+        run(planned.inputs_of(value), sizeof(result_type), counts,
             [&](reduction_nest& plan, std::span<const backend::evaluator> steps) {
               if constexpr (require_kernels<X>())
                 backend::reduce(planned.formula, reducer, plan, steps);
@@ -69,8 +71,15 @@ struct reduction {
   }
 
  private:
+  [[gnu::noinline]] expression<input<position>> indices() const {
+    const dims strides = contiguous_layout(at_axes(shape, axes)).strides;
+    layout offsets{shape, dims::filled(shape.rank(), 0), first_index};
+    for (int i = 0; i < axes.rank(); ++i) offsets.strides[axes[i]] = strides[i];
+    return positions(offsets);
+  }
+
   [[gnu::noinline]] region run(
-      const erased_lazy& inputs, int64_t itemsize,
+      const erased_lazy& inputs, int64_t itemsize, bool keeps_order,
       function_ref<void(reduction_nest&, std::span<const backend::evaluator>)> reduce) const {
     const operation_scope named(name);
     region result = allocate_region(kept_shape(), itemsize);
@@ -82,7 +91,9 @@ struct reduction {
       bound_operands bound(shape, result, inputs,
                            may_regroup ? storing::all_but_huge : storing::where_it_pays);
       const small_array<strided> spare(bound.nest().operands.size());
-      reduction_nest plan = plan_reduction(bound.nest(), axes, bound.inputs(), spare.all());
+      reduction_nest plan =
+          plan_reduction(bound.nest(), axes, bound.inputs(), spare.all(), keeps_order);
+      plan.first_index = first_index;
       reduce(plan, bound.steps());
     }
     result.elements = contiguous_layout(result_shape());

@@ -78,8 +78,7 @@ auto extreme_value(const reduction& over, X&& x) {
 template <extreme Wanted, array_like X>
 device_array<int64_t> extreme_index(const reduction& over, X&& x) {
   over.require_elements();
-  return over.run(extreme_index_reducer<Wanted, value_type_t<X>>{},
-                  fuse(with_index_op{}, std::forward<X>(x), over.indices()));
+  return over.run(extreme_index_reducer<Wanted, value_type_t<X>>{}, std::forward<X>(x));
 }
 
 template <extreme Wanted, array_like X>
@@ -98,8 +97,7 @@ device_array<int64_t> nan_extreme_index(const reduction& over, const X& x) {
     return extreme_index<Wanted>(over, x);
   } else {
     over.require_elements();
-    auto indices = over.run(nan_extreme_index_reducer<Wanted, value_type_t<X>>{},
-                            fuse(with_index_op{}, x, over.indices()));
+    auto indices = over.run(nan_extreme_index_reducer<Wanted, value_type_t<X>>{}, x);
     if (indices.size() > 0 &&
         extreme_value<extreme::greatest>({over.name, indices.shape(), _}, indices).item() >=
             over.length()) {

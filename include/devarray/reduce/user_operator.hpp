@@ -36,6 +36,7 @@ template <class T, class Op>
 struct user_reducer {
   using accumulator = T;
   using result_type = T;
+  using callable = typename Op::callable;
 
   Op op;
   T neutral;

@@ -22,6 +22,7 @@ template <class Real>
 struct exp_total_reducer {
   using accumulator = exp_total<Real>;
   using result_type = accumulator;
+  static constexpr bool is_real = true;
 
   DEVARRAY_FN accumulator identity() const { return {weakest<extreme::greatest, Real>(), 0}; }
   DEVARRAY_FN accumulator as_total(Real value) const { return {value, 0}; }

@@ -19,6 +19,9 @@ struct evaluator {
 /// A step is a kernel of its own here, so it costs as much traffic as storing its values does.
 inline constexpr bool computes_in_cache = false;
 
+/// A reduction that finds an index is given each value with its index.
+inline constexpr bool counts_indices = false;
+
 void map(const evaluator& formula, loop_nest& nest, std::span<const evaluator> steps = {});
 
 bool copy_elements(loop_nest& nest);

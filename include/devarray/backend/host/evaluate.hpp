@@ -8,8 +8,10 @@
 #include <devarray/backend/host/vector_math.hpp>
 #include <devarray/core/dims.hpp>
 #include <devarray/plan/reuse.hpp>
+#include <devarray/scalar/dtype.hpp>
 
 #include <algorithm>
+#include <concepts>
 #include <cstddef>
 #include <memory>
 #include <span>
@@ -68,11 +70,35 @@ struct store_loop {
   }
 };
 
+/// Whether a bound formula is cheap arithmetic on real numbers, which AVX-512 runs faster.
+template <class Bound>
+inline constexpr bool is_simple_arithmetic = std::is_arithmetic_v<typename Bound::value_type>;
+template <class Op, class... Args>
+inline constexpr bool is_simple_arithmetic<applied<Op, Args...>> =
+    !is_costly_op<Op> && std::is_arithmetic_v<typename applied<Op, Args...>::value_type> &&
+    (is_simple_arithmetic<Args> && ...);
+
+template <class Bound, class T>
+void store_values(const Bound& bound, T* out, int64_t count) {
+  if constexpr (is_simple_arithmetic<Bound>) {
+    run_widest<store_loop>(&bound, out, count);
+  } else if constexpr (formula_traits<Bound>::runs_users_code) {
+    run_users_code<store_loop>(&bound, out, count);
+  } else {
+    run_vectorised<store_loop>(&bound, out, count);
+  }
+}
+
 /// Binds a formula to a stretch of its inputs, running its maths functions on the way.
 class tile_binder {
  public:
-  tile_binder(const void* const* inputs, int64_t start, int64_t count, std::byte* workspace)
-      : inputs_(inputs), start_(start), count_(count), free_(workspace) {}
+  tile_binder(const void* const* inputs, int64_t start, int64_t count,
+              std::span<std::byte> workspace)
+      : inputs_(inputs),
+        start_(start),
+        count_(count),
+        free_(workspace.data()),
+        end_(free_ + workspace.size()) {}
 
   template <std::size_t First, class T>
   auto bind(const input<T>& /*formula*/) {
@@ -101,6 +127,20 @@ class tile_binder {
   template <std::size_t First, class Op, class... Args>
   auto bind(const applied<Op, Args...>& formula) {
     return bind_arguments<First>(formula, std::index_sequence_for<Args...>{});
+  }
+
+  /// An input that a formula reads many times, as in `h * h + h`, is widened once.
+  template <std::size_t First, std::same_as<float16> Half>
+    requires has_tile_routine<convert_op<float>, input<Half>>
+  array_input<float> bind(const applied<convert_op<float>, input<Half>>& formula) {
+    if (inputs_[First] != widened_input_) {
+      // Tiles at this end of the workspace are never given back.
+      auto* const values = reinterpret_cast<float*>(end_ -= tile_bytes<float>);
+      run_routine<First>(formula, values, std::index_sequence<0>{});
+      widened_input_ = inputs_[First];
+      widened_ = values;
+    }
+    return {widened_};
   }
 
   /// Stores the values of a formula that ends in a tile routine.
@@ -145,7 +185,7 @@ class tile_binder {
   template <class Bound>
   const typename Bound::value_type* as_array(const Bound& bound) {
     auto* const values = new_tile<typename Bound::value_type>();
-    run_vectorised<store_loop>(&bound, values, count_);
+    store_values(bound, values, count_);
     return values;
   }
 
@@ -158,6 +198,9 @@ class tile_binder {
   int64_t start_;
   int64_t count_;
   std::byte* free_;
+  std::byte* end_;
+  const void* widened_input_ = nullptr;
+  const float* widened_ = nullptr;
 };
 
 template <class Formula>
@@ -168,7 +211,7 @@ void evaluate_run(const void* formula, const void* const* inputs, void* out, int
   for (int64_t start = 0; start < count; start += step) {
     const int64_t length = std::min(step, count - start);
     auto* const results = static_cast<typename Formula::value_type*>(out) + start;
-    tile_binder binder(inputs, start, length, workspace);
+    tile_binder binder(inputs, start, length, {workspace, workspace_bytes<Formula>});
     if constexpr (ends_in_tile_routine<Formula>) {
       // A tile routine may read its arguments again after it has written.
       if (std::count(inputs, inputs + operand_count<Formula>, out) == 0) {
@@ -176,8 +219,7 @@ void evaluate_run(const void* formula, const void* const* inputs, void* out, int
         continue;
       }
     }
-    const auto bound = binder.bind<0>(typed);
-    run_vectorised<store_loop>(&bound, results, length);
+    store_values(binder.bind<0>(typed), results, length);
   }
 }
 
@@ -203,6 +245,7 @@ struct evaluator {
   int64_t value_size = 0;
   int64_t cost = 1;
   bool is_costly = false;
+  bool runs_users_code = false;  ///< Then `cost` is a guess.
   std::size_t input_count = 1;
   std::size_t first_input = 0;  ///< Of a step, among the inputs of its loop.
   const copier* formula_type = &copier_of<char>;
@@ -210,6 +253,9 @@ struct evaluator {
 
 /// A step hands its values on in tiles, which never leave the processor's cache.
 inline constexpr bool computes_in_cache = true;
+
+/// A reduction that finds an index is given the values alone, in the order of their indices.
+inline constexpr bool counts_indices = true;
 
 template <class Formula>
 evaluator evaluator_for(const Formula& formula) {
@@ -221,6 +267,7 @@ evaluator evaluator_for(const Formula& formula) {
     erased.formula_type = &copier_of<Formula>;
     erased.cost = std::max<int64_t>(formula_traits<Formula>::cost, 1);
     erased.is_costly = formula_traits<Formula>::is_costly;
+    erased.runs_users_code = formula_traits<Formula>::runs_users_code;
     erased.input_count = operand_count<Formula>;
   }
   return erased;
@@ -243,6 +290,12 @@ struct program {
     int64_t total = formula.cost;
     for (const evaluator& each : steps) total += each.cost;
     return total;
+  }
+
+  bool runs_users_code() const {
+    return formula.runs_users_code ||
+           std::any_of(steps.begin(), steps.end(),
+                       [](const evaluator& each) { return each.runs_users_code; });
   }
 };
 

@@ -3,6 +3,7 @@
 
 #include <devarray/backend/host/lanes.hpp>
 #include <devarray/core/dims.hpp>
+#include <devarray/plan/reuse.hpp>
 
 #include <algorithm>
 #include <cstdint>
@@ -219,7 +220,14 @@ struct folder {
   bool (*is_settled)(const void* total) = nullptr;
 };
 
-template <class Reducer, class Along, class Down>
+/// Whether AVX-512 suits a fold. One whose runs are structs says whether it `is_real`.
+template <class Reducer, class Value>
+concept folds_simple_arithmetic =
+    std::is_floating_point_v<Value> && !is_users_op<Reducer> &&
+    (std::is_floating_point_v<typename runs_for<Reducer, Value>::run_total> ||
+     finds_index<Reducer> || requires { requires Reducer::is_real; });
+
+template <class Reducer, class Value, class Along, class Down>
 folder folder_with(const Reducer& reducer) {
   using accumulator = typename Reducer::accumulator;
   folder erased{&reducer,
@@ -230,6 +238,13 @@ folder folder_with(const Reducer& reducer) {
                 run_vectorised<Down>,
                 run_as_built<merge_loop<Reducer>>,
                 run_as_built<finish_loop<Reducer>>};
+  if constexpr (folds_simple_arithmetic<Reducer, Value>) {
+    erased.along = run_widest<Along>;
+    erased.down = run_widest<Down>;
+  }
+  if constexpr (std::is_floating_point_v<accumulator>) {
+    erased.finish = run_vectorised<finish_loop<Reducer>>;
+  }
   if constexpr (requires { Reducer::settled; }) {
     erased.is_settled = [](const void* total) {
       return *static_cast<const accumulator*>(total) == Reducer::settled;

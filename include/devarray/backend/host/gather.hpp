@@ -17,15 +17,16 @@ inline constexpr int64_t long_row = 128;
 /// One thread's means to get a program's values on any stretch of a nest.
 class tile_reader {
  public:
-  [[gnu::noinline]] tile_reader(const program& work, std::span<const strided> inputs)
-      : work_(work),
-        inputs_(inputs),
-        tiles_(inputs.size()),
-        pointers_(inputs.size()),
+  [[gnu::noinline]] tile_reader(const program& work, const loop_nest& nest)
+      : walk(nest.shape),
+        work_(work),
+        inputs_(nest.inputs()),
+        tiles_(inputs_.size()),
+        pointers_(inputs_.size()),
         results_(work.steps.size() + 1) {
-    for (std::size_t k = 0; k < inputs.size(); ++k) {
+    for (std::size_t k = 0; k < inputs_.size(); ++k) {
       std::size_t& first = tiles_[k].first_twin;
-      while (!same_elements(inputs[first], inputs[k])) ++first;
+      while (!same_elements(inputs_[first], inputs_[k])) ++first;
     }
   }
   tile_reader(const tile_reader&) = delete;
@@ -35,38 +36,20 @@ class tile_reader {
   /// Whether input `k` is the first with its elements, which later ones share.
   bool is_first_twin(std::size_t k) const { return tiles_[k].first_twin == k; }
 
-  /// Reads input `k` from rows at `values` rather than from its operand, until told otherwise.
+  /// Reads input `k` from rows at `values` rather than from its operand, as the walk goes down.
   void substitute(std::size_t k, const std::byte* values, int64_t row_bytes) {
     tiles_[k].substitute = values;
     tiles_[k].substitute_step = row_bytes;
+    walk.forget();
   }
 
-  /// Readies the inputs of a stretch.
-  [[gnu::noinline]] void load(const stretch& part) {
-    count_ = part.count();
-    rows_down_ = 0;
+  /// Readies the inputs of the walk's stretch. If it `has_shifted`, the one before was loaded too.
+  void load(bool has_shifted) {
+    if (!has_shifted) return load_origin();
     for (std::size_t k = 0; k < inputs_.size(); ++k) {
-      const std::size_t first = tiles_[k].first_twin;
-      pointers_[k] = first == k ? fetch(k, part) : pointers_[first];
-      tiles_[k].row_step = tiles_[first].row_step;
+      pointers_[k] = static_cast<const std::byte*>(pointers_[k]) + tiles_[k].step;
     }
-  }
-
-  /// Moves on to the row below, after `load` of a stretch within one row.
-  void load_next_row(const stretch& first) {
-    ++rows_down_;
-    for (std::size_t k = 0; k < inputs_.size(); ++k) {
-      input_tile& tile = tiles_[k];
-      pointers_[k] = static_cast<const std::byte*>(pointers_[k]) + tile.row_step;
-      // The processor does not foresee a jump from one short piece of a row to the next.
-      if (tile.substitute == nullptr && tile.row_step > 4 * count_ * inputs_[k].itemsize) {
-        prefetch_past(static_cast<const std::byte*>(pointers_[k]), count_ * inputs_[k].itemsize,
-                      3 * tile.row_step);
-      }
-      if (!tile.is_gathered_by_row) continue;
-      first.gather(inputs_[k], tile.memory.bytes, rows_down_ * pitch_of(inputs_[k], 1).row);
-      tile.held = {};
-    }
+    if (needs_more_than_steps_) finish_shift();
   }
 
   /// Where the inputs that lie in order, and are as wide as the values, go on after what was
@@ -110,17 +93,22 @@ class tile_reader {
     }
   }
 
-  const std::byte* read(const stretch& part) {
-    load(part);
+  /// The values of `count` elements from `start` on.
+  const std::byte* read(int64_t start, int64_t count) {
+    load(walk.shifts_to(start, count, count));
     return values();
   }
 
-  void read_into(std::byte* values, const stretch& part) {
-    if (work_.is_plain_copy()) return part.gather(inputs_[0], values);
-    load(part);
+  /// Stores the values of the walk's stretch. Do not mix this with `read`: a copy loads nothing.
+  void read_into(std::byte* values, bool has_shifted) {
+    if (work_.is_plain_copy() && tiles_[0].substitute == nullptr) {
+      return walk.origin().gather(inputs_[0], values, walk.further_in(inputs_[0]));
+    }
+    load(has_shifted);
     compute(values);
   }
 
+  stretch_walk walk;
   tile_arena arena;
 
  private:
@@ -128,8 +116,9 @@ class tile_reader {
     tile_arena::block memory;
     const std::byte* substitute = nullptr;
     int64_t substitute_step = 0;
-    int64_t row_step = 0;  // From its pointer to that for the row below.
-    bool is_gathered_by_row = false;
+    int64_t step = 0;  // From its pointer to that for the next shift.
+    bool is_gathered_anew = false;
+    bool jumps = false;
     std::size_t first_twin = 0;
     stretch::pattern held{};  // What the memory holds.
   };
@@ -139,6 +128,31 @@ class tile_reader {
            a.itemsize == b.itemsize && a.strides == b.strides;
   }
 
+  [[gnu::noinline]] void load_origin() {
+    count_ = walk.origin().count();
+    needs_more_than_steps_ = false;
+    for (std::size_t k = 0; k < inputs_.size(); ++k) {
+      input_tile& tile = tiles_[k];
+      pointers_[k] = tile.first_twin == k ? fetch(k, walk.origin()) : pointers_[tile.first_twin];
+      tile.step = tiles_[tile.first_twin].step;
+      needs_more_than_steps_ |= tile.is_gathered_anew || tile.jumps;
+    }
+  }
+
+  [[gnu::noinline]] void finish_shift() {
+    for (std::size_t k = 0; k < inputs_.size(); ++k) {
+      input_tile& tile = tiles_[k];
+      // The processor does not foresee a jump from one short piece of a row to the next.
+      if (tile.jumps) {
+        prefetch_past(static_cast<const std::byte*>(pointers_[k]), count_ * inputs_[k].itemsize,
+                      3 * tile.step);
+      }
+      if (!tile.is_gathered_anew) continue;
+      walk.origin().gather(inputs_[k], tile.memory.bytes, walk.further_in(inputs_[k]));
+      tile.held = {};
+    }
+  }
+
   const std::byte* fetch(std::size_t k, const stretch& part) {
     const strided& input = inputs_[k];
     input_tile& tile = tiles_[k];
@@ -146,13 +160,18 @@ class tile_reader {
     if (input.step >= 0) {
       return arena.get(results_[static_cast<std::size_t>(input.step)], count_ * input.itemsize);
     }
-    const int64_t row_step = pitch_of(input, value_size(input)).row;
-    tile.is_gathered_by_row = false;
-    tile.row_step = tile.substitute != nullptr ? tile.substitute_step : row_step;
-    if (tile.substitute != nullptr) return tile.substitute;
-    if (const std::byte* const values = part.in_place(input)) return values;
-    tile.is_gathered_by_row = row_step != 0;
-    tile.row_step = 0;
+    tile.is_gathered_anew = tile.jumps = false;
+    if (tile.substitute != nullptr) {
+      tile.step = tile.substitute_step;
+      return tile.substitute;
+    }
+    if (const std::byte* const values = part.in_place(input)) {
+      tile.step = walk.step_in(input) * input.itemsize;
+      tile.jumps = count_ <= tile_length && walk.step_in(input) > 4 * count_;
+      return values;
+    }
+    tile.is_gathered_anew = walk.step_in(input) != 0;
+    tile.step = 0;
     std::byte* const values = arena.get(tile.memory, count_ * value_size(input));
     if (const stretch::pattern wanted = part.pattern_in(input); !wanted.begins(tile.held)) {
       part.gather(input, values);
@@ -167,7 +186,7 @@ class tile_reader {
   small_array<const void*> pointers_;
   small_array<tile_arena::block> results_;  // Of each step, and then of the formula.
   int64_t count_ = 0;
-  int64_t rows_down_ = 0;
+  bool needs_more_than_steps_ = false;
 };
 
 }  // namespace devarray::detail::backend

@@ -8,12 +8,6 @@
 
 namespace devarray::detail::backend {
 
-/// A reducer of (value, index) pairs that can say when it `prefers` one value to another. Its
-/// `value_reducer` finds the best value alone.
-template <class Reducer>
-concept finds_index =
-    requires(typename Reducer::accumulator pair) { Reducer::prefers(pair.value, pair.value); };
-
 template <class Reducer, class Value>
 struct locate_along_loop {
   using accumulator = typename Reducer::accumulator;

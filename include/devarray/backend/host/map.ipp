@@ -26,47 +26,70 @@ inline bool streams_output(const loop_nest& nest) {
 class tile_writer {
  public:
   tile_writer(const program& work, const loop_nest& nest)
-      : reader(work, nest.inputs()), output_(nest.output()), streams_(streams_output(nest)) {}
+      : reader(work, nest), output_(nest.output()), streams_(streams_output(nest)) {}
   tile_writer(const tile_writer&) = delete;
   tile_writer& operator=(const tile_writer&) = delete;
   ~tile_writer() {
     if (streams_) finish_streaming();
   }
 
-  void write(const stretch& part) {
-    std::byte* const in_place = part.in_place(output_);
-    if (in_place == nullptr || streams_) return write_rows(part, 1);
-    reader.read_into(in_place, part);
-  }
-
-  /// Writes a stretch, which unless it is alone lies within a row, and those below it.
-  [[gnu::noinline]] void write_rows(const stretch& first, int64_t rows) {
-    std::byte* const in_place = first.in_place(output_);
-    const int64_t step = pitch_of(output_, 1).row;
-    reader.load(first);
-    for (int64_t row = 0; row < rows; ++row) {
-      if (row > 0) reader.load_next_row(first);
-      if (in_place == nullptr) {
-        first.scatter(reader.values(), output_, row * step);
-      } else if (std::byte* const to = in_place + (row * step * output_.itemsize); streams_) {
-        stream_bytes(to, reader.values(), first.count() * output_.itemsize, reader.following());
-      } else {
-        reader.compute(to);
-      }
+  /// Writes `count` elements from `start` on. The next are expected `distance` further on.
+  void write(int64_t start, int64_t count, int64_t distance) {
+    const stretch_walk& walk = reader.walk;
+    const bool has_shifted = reader.walk.shifts_to(start, count, distance);
+    if (!has_shifted) {
+      in_place_ = walk.origin().in_place(output_);
+      step_ = in_place_ == nullptr ? 0 : walk.step_in(output_) * output_.itemsize;
+    } else {
+      in_place_ += step_;
     }
+    if (in_place_ != nullptr && !streams_) {
+      return reader.read_into(in_place_, has_shifted);
+    }
+    write_from_tile(has_shifted);
   }
 
   tile_reader reader;
 
  private:
+  [[gnu::noinline]] void write_from_tile(bool has_shifted) {
+    const stretch& origin = reader.walk.origin();
+    reader.load(has_shifted);
+    if (in_place_ == nullptr) {
+      origin.scatter(reader.values(), output_, reader.walk.further_in(output_));
+    } else {
+      stream_bytes(in_place_, reader.values(), origin.count() * output_.itemsize,
+                   reader.following());
+    }
+  }
+
   const strided& output_;
   bool streams_;
+  std::byte* in_place_ = nullptr;
+  int64_t step_ = 0;
 };
 
 inline bool rows_are_contiguous(const loop_nest& nest) {
   return std::all_of(nest.operands.begin(), nest.operands.end(), [&](const strided& each) {
     return each.step != strided::in_memory || (each.has_memory() && each.strides.back() == 1);
   });
+}
+
+/// Whether the rows of a matrix either follow one another or are all one row, in every operand.
+inline bool rows_follow_or_repeat(const loop_nest& nest) {
+  return nest.rank() == 2 &&
+         std::all_of(nest.operands.begin(), nest.operands.end(), [&](const strided& each) {
+           return each.strides[0] == 0 || each.strides[0] == nest.shape[1];
+         });
+}
+
+/// Shares `count` tasks of `length` elements each among the threads.
+[[gnu::noinline]] inline void share_tasks(const program& work, const loop_nest& nest, int64_t count,
+                                          int64_t length, range_body body) {
+  const int64_t cost = length * (work.cost() + (rows_are_contiguous(nest) ? 0 : 1));
+  if (!work.runs_users_code()) return parallel_ranges(count, cost, body);
+  if (count * cost < 16 * parallel_threshold) return share_items_if_slow(count, body);
+  parallel_ranges(count, cost, body, task_costs::uneven);
 }
 
 /// Threads take whole multiples of this, so that they do not share a cache line of the output.
@@ -81,39 +104,32 @@ inline void map_short_rows(const program& work, const loop_nest& nest) {
   if (std::lcm(period, map_grain) <= tile_length) period = std::lcm(period, map_grain);
   const int64_t tile = tile_length / period * period;
   const int64_t size = product(nest.shape);
-  parallel_ranges(ceil_div(size, tile), tile * work.cost(), [&](int64_t first, int64_t last) {
+  share_tasks(work, nest, ceil_div(size, tile), tile, [&](int64_t first, int64_t last) {
     tile_writer writer(work, nest);
     for (int64_t start = first * tile; start < last * tile; start += tile) {
-      writer.write({nest.shape, start, std::min(tile, size - start)});
+      writer.write(start, std::min(tile, size - start), tile);
     }
   });
 }
 
 inline void map_long_rows(const program& work, const loop_nest& nest) {
   const int64_t row = nest.shape.back();
-  const int64_t rows = nest.rank() > 1 ? nest.shape[nest.rank() - 2] : 1;
   const int64_t size = product(nest.shape);
-  const bool needs_tiles =
-      streams_output(nest) || !rows_are_contiguous(nest) || !work.steps.empty();
-  const bool goes_by_rows = !needs_tiles || (row <= tile_length && !work.is_plain_copy());
+  const bool cuts_rows = row > tile_length && (streams_output(nest) || !rows_are_contiguous(nest) ||
+                                               !work.steps.empty());
   const auto map_range = [&](int64_t first, int64_t last) {
     tile_writer writer(work, nest);
     const int64_t end = std::min(last * map_grain, size);
-    for (int64_t start = first * map_grain; start < end;) {
-      int64_t count = std::min(end - start, row - (start % row));
-      if (goes_by_rows && count == row) {
-        const int64_t whole = std::min((end - start) / row, rows - (start / row % rows));
-        writer.write_rows({nest.shape, start, row}, whole);
-        start += whole * row;
-        continue;
-      }
+    for (int64_t start = first * map_grain, left = row - (start % row); start < end;) {
+      int64_t count = std::min(end - start, left);
       // Tiles end on whole lines of a fresh output, since part of a line cannot be streamed.
-      if (needs_tiles) count = std::min(count, tile_length - (start % map_grain));
-      writer.write({nest.shape, start, count});
+      if (cuts_rows) count = std::min(count, tile_length - (start % map_grain));
+      writer.write(start, count, count);
       start += count;
+      left = left == count ? row : left - count;
     }
   };
-  parallel_ranges(ceil_div(size, map_grain), map_grain * work.cost(), map_range);
+  share_tasks(work, nest, ceil_div(size, map_grain), map_grain, map_range);
 }
 
 /// Goes by rectangles of the last two axes, so that a transposed input uses whole cache lines.
@@ -133,14 +149,14 @@ inline void map_in_rectangles(const program& work, const loop_nest& nest) {
   const int64_t count = across * down * (size / rows / columns);
   const std::span<const strided> inputs = nest.inputs();
 
-  parallel_ranges(count, size / count * work.cost(), [&](int64_t first, int64_t last) {
+  share_tasks(work, nest, count, size / count, [&](int64_t first, int64_t last) {
     tile_writer writer(work, nest);
     const small_array<tile_arena::block> turned(inputs.size());
     for (int64_t each = first; each < last; ++each) {
       const int64_t left = each % across * width;
       const int64_t top = each / across % down * height;
-      const stretch top_row(nest.shape, (((each / across / down * rows) + top) * columns) + left,
-                            std::min(width, columns - left));
+      const int64_t corner = (((each / across / down * rows) + top) * columns) + left;
+      const stretch top_row(nest.shape, corner, std::min(width, columns - left));
       for (std::size_t k = 0; k < inputs.size(); ++k) {
         const strided& input = inputs[k];
         if (!lies_along(input, row_axis) || !writer.reader.is_first_twin(k)) continue;
@@ -156,7 +172,9 @@ inline void map_in_rectangles(const program& work, const loop_nest& nest) {
                         input.itemsize});
         writer.reader.substitute(k, values, row_bytes);
       }
-      writer.write_rows(top_row, std::min(height, rows - top));
+      for (int64_t row = 0; row < std::min(height, rows - top); ++row) {
+        writer.write(corner + (row * columns), top_row.count(), columns);
+      }
     }
   });
 }
@@ -165,6 +183,7 @@ inline void map_in_rectangles(const program& work, const loop_nest& nest) {
 inline bool map_at_once(const evaluator& formula, const loop_nest& nest) {
   const int64_t size = nest.rank() == 0 ? 1 : nest.shape[0];
   if (size * formula.cost >= parallel_threshold) return false;
+  if (formula.runs_users_code && size > 4 * map_grain) return false;
   const small_array<const void*> pointers(nest.operands.size());
   for (std::size_t k = 0; k < pointers.size(); ++k) {
     const strided& each = nest.operands[k];
@@ -187,7 +206,8 @@ DEVARRAY_INLINE void map_in_tiles(const program& work, loop_nest& nest) {
   const int axis = transposed_axis(nest);
   if (axis < 0) {
     // Gathering many rows at once costs less than gathering each.
-    const int64_t shortest = rows_are_contiguous(nest) ? long_row : 4 * long_row;
+    const bool lie_apart = rows_are_contiguous(nest) && !rows_follow_or_repeat(nest);
+    const int64_t shortest = lie_apart ? long_row : 4 * long_row;
     return (nest.shape.back() < shortest ? map_short_rows : map_long_rows)(work, nest);
   }
   dims order = all_axes(nest.rank());

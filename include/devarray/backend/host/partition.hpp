@@ -84,7 +84,7 @@ class rank_finder {
     Key greatest = 0;
     if (length_ >= 2 * selection_chunk && find_in_brackets(row, wanted, greatest)) return greatest;
     Key* const keys = room(2 * length_);
-    run_vectorised<keys_loop>(row, length_, code_, keys, &greatest);
+    run_widest<keys_loop>(row, length_, code_, keys, &greatest);
     quickselect(keys, keys + length_, length_, wanted);
     return greatest;
   }
@@ -111,8 +111,8 @@ class rank_finder {
           const int64_t end = std::min(last * selection_chunk, length_);
           for (int64_t at = first * selection_chunk; at < end; at += bracket_loop::most) {
             const int64_t count = std::min(bracket_loop::most, end - at);
-            run_vectorised<keys_loop>(row + at, count, code_, +keys, &own_greatest);
-            for (bracket<Key>& each : own) run_vectorised<bracket_loop>(+keys, count, &each);
+            run_widest<keys_loop>(row + at, count, code_, +keys, &own_greatest);
+            for (bracket<Key>& each : own) run_widest<bracket_loop>(+keys, count, &each);
           }
           const std::scoped_lock lock(merging);
           greatest = std::max(greatest, own_greatest);
@@ -304,8 +304,7 @@ void partition_rows(const coded_rows<Key>& rows, int64_t rank, Key* parted, int6
 
     const small_array<part_sizes> places(static_cast<std::size_t>(chunks));
     for_each_chunk([&](std::size_t chunk, int64_t first, int64_t last) {
-      run_vectorised<count_parts_loop>(values + first, last - first, rows.code, pivot,
-                                       &places[chunk]);
+      run_widest<count_parts_loop>(values + first, last - first, rows.code, pivot, &places[chunk]);
     });
     int64_t filled = 0;
     for (std::size_t part = 0; part < 3; ++part) {
@@ -313,8 +312,8 @@ void partition_rows(const coded_rows<Key>& rows, int64_t rank, Key* parted, int6
     }
     for_each_chunk([&](std::size_t chunk, int64_t first, int64_t last) {
       if (parted != nullptr) {
-        run_vectorised<fill_parts_loop<Key>>(values, first, last, rows.code, pivot, parted + start,
-                                             places[chunk]);
+        run_widest<fill_parts_loop<Key>>(values, first, last, rows.code, pivot, parted + start,
+                                         places[chunk]);
       } else {
         run_vectorised<fill_parts_loop<int64_t>>(values, first, last, rows.code, pivot,
                                                  order + start, places[chunk]);

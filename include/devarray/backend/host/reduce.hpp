@@ -18,30 +18,16 @@ DEVARRAY_PER_PROCESS inline void (*defer_reduction)(const program& work, folder 
 void run_reduction(const program& work, const folder& fold, const copier& reducer_type,
                    const reduction_nest& plan);
 
-/// Puts the reduced axes in the order in which input `positions` counts them, and drops that input.
-void count_in_order(reduction_nest& plan, std::size_t positions);
-
 template <class Formula, class Reducer>
 void reduce(const Formula& formula, const Reducer& reducer, reduction_nest& plan,
             std::span<const evaluator> steps) {
-  if constexpr (finds_index<Reducer>) {
-    // The formula pairs values with their positions, which the loops count for themselves.
-    const auto& values = slot_at<0>(formula.args);
-    using Value = typename std::remove_cvref_t<decltype(values)>::value_type;
-    count_in_order(plan, operand_count<Formula> - 1);
-    run_reduction(
-        {evaluator_for(values), steps},
-        folder_with<Reducer, locate_along_loop<Reducer, Value>, locate_down_loop<Reducer, Value>>(
-            reducer),
-        copier_of<Reducer>, plan);
-  } else {
-    using Value = typename Formula::value_type;
-    run_reduction(
-        {evaluator_for(formula), steps},
-        folder_with<Reducer, fold_along_loop<Reducer, Value>, fold_down_loop<Reducer, Value>>(
-            reducer),
-        copier_of<Reducer>, plan);
-  }
+  using Value = typename Formula::value_type;
+  using Along = std::conditional_t<finds_index<Reducer>, locate_along_loop<Reducer, Value>,
+                                   fold_along_loop<Reducer, Value>>;
+  using Down = std::conditional_t<finds_index<Reducer>, locate_down_loop<Reducer, Value>,
+                                  fold_down_loop<Reducer, Value>>;
+  run_reduction({evaluator_for(formula), steps}, folder_with<Reducer, Value, Along, Down>(reducer),
+                copier_of<Reducer>, plan);
 }
 
 }  // namespace devarray::detail::backend

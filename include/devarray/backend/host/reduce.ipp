@@ -93,8 +93,9 @@ class reduction_pass {
   }
 
   /// Where a part of the nest lies in memory, if the values are those of an array.
-  const std::byte* in_memory(const stretch& part) const {
-    return work_.is_plain_copy() ? part.in_place(nest_.inputs()[0]) : nullptr;
+  const std::byte* in_memory(int64_t start, int64_t count) const {
+    if (!work_.is_plain_copy()) return nullptr;
+    return stretch(nest_.shape, start, count).in_place(nest_.inputs()[0]);
   }
 
   [[gnu::noinline]] void finish(worker& own, const std::byte* totals, int64_t first,
@@ -130,7 +131,7 @@ class reduction_pass {
   void merge_segments() const {
     merge_rows(partials_, segments_, results_);
     parallel_ranges(results_, 1, [&](int64_t first, int64_t last) {
-      worker own(work_, {});
+      worker own(work_, nest_);
       for (; first < last; first += tile_length) {
         finish(own, partials_ + (first * fold_.total_size), first,
                std::min(tile_length, last - first));
@@ -145,10 +146,15 @@ class reduction_pass {
     const bool turns = length_ < fold_.shortest_row && !is_tiny;
     // Long rows that do not follow one another go singly, to be read where they lie.
     const bool go_singly = length_ >= long_row && nest_.rank() > 1;
-    int64_t most_rows = go_singly ? 1 : 2 * tile_length / std::max<int64_t>(length_, 4);
+    // The inputs' tiles and the values' must fit the first cache together.
+    const int64_t most_values =
+        size > 4 && !work_.is_plain_copy() ? 3 * tile_length / 2 : 2 * tile_length;
+    int64_t most_rows = go_singly ? 1 : most_values / std::max<int64_t>(length_, 4);
     if (turns) most_rows = ceil_div(most_rows, fold_.shortest_row) * fold_.shortest_row;
+    // Tiles of whole periods are alike, so an operand that repeats is gathered once.
+    if (nest_.rank() > 2 && width_ <= most_rows) most_rows -= most_rows % width_;
     const auto fold_tiles = [&](int64_t first, int64_t last) {
-      worker own(work_, nest_.inputs());
+      worker own(work_, nest_);
       for (int64_t row = first * most_rows; row < last * most_rows; row += most_rows) {
         const int64_t rows = std::min(most_rows, results_ - row);
         value_block block{nullptr,
@@ -159,7 +165,7 @@ class reduction_pass {
                           true,
                           plan_.first_index,
                           rows};
-        if (length_ > 0) block.values = own.read({nest_.shape, row * length_, rows * length_});
+        if (length_ > 0) block.values = own.read(row * length_, rows * length_);
         if (turns) {
           std::swap(block.rows, block.columns);
           block.step = rows;
@@ -185,7 +191,7 @@ class reduction_pass {
   void fold_long_rows() const {
     std::atomic<int64_t> settled_row = -1;
     const auto fold_segments = [&](int64_t first, int64_t last) {
-      worker own(work_, nest_.inputs());
+      worker own(work_, nest_);
       std::byte* const total = own.arena.get(own.totals, fold_.total_size);
       for (int64_t task = first; task < last; ++task) {
         const int64_t row = task / segments_;
@@ -193,11 +199,11 @@ class reduction_pass {
         int64_t at = segment * segment_;
         int64_t end = segment + 1 == segments_ ? length_ : at + segment_;
         if (settled_row.load(std::memory_order_relaxed) == row) end = at + fold_.shortest_row;
-        const bool is_whole = in_memory({nest_.shape, (row * length_) + at, end - at}) != nullptr;
+        const bool is_whole = in_memory((row * length_) + at, end - at) != nullptr;
         while (at < end) {
           const int64_t count =
               is_whole || end - at < tile_length + fold_.shortest_row ? end - at : tile_length;
-          const value_block block{own.read({nest_.shape, (row * length_) + at, count}),
+          const value_block block{own.read((row * length_) + at, count),
                                   1,
                                   count,
                                   0,
@@ -225,16 +231,14 @@ class reduction_pass {
   void fold_strip(worker& own, int64_t corner, int64_t columns, int64_t begin, int64_t end) const {
     const int64_t size = work_.formula.value_size;
     const int64_t step = rows_per_step_ * columns;
-    const auto part = [&](int64_t row, int64_t count) {
-      return stretch(nest_.shape, corner + (row * width_), count);
-    };
     value_block block{nullptr, 0, step,   step, own.arena.get(own.totals, step * fold_.total_size),
                       true,    0, columns};
     for (int64_t row = begin; row < end; block.is_first = false) {
       block.first_index = plan_.first_index + row;
       block.rows = std::max<int64_t>((end - row) / rows_per_step_, 1);
       block.columns = std::min(rows_per_step_, end - row) * columns;
-      block.values = plan_.reduced.rank() == 1 ? in_memory(part(row, block.columns)) : nullptr;
+      block.values =
+          plan_.reduced.rank() == 1 ? in_memory(corner + (row * width_), block.columns) : nullptr;
       if (block.values != nullptr) {
         block.step = rows_per_step_ * plan_.reduced.inputs()[0].strides.back();
       } else {
@@ -242,9 +246,11 @@ class reduction_pass {
         std::byte* const values = own.arena.get(own.values, block.rows * step * size);
         const int64_t together = columns == width_ && columns < long_row ? tile_length / step : 1;
         for (int64_t k = 0; k < block.rows; k += together) {
-          own.read_into(
-              values + (k * step * size),
-              part(row + (k * rows_per_step_), std::min(together, block.rows - k) * block.columns));
+          const bool has_shifted =
+              own.walk.shifts_to(corner + ((row + (k * rows_per_step_)) * width_),
+                                 std::min(together, block.rows - k) * block.columns,
+                                 together * rows_per_step_ * width_);
+          own.read_into(values + (k * step * size), has_shifted);
         }
         block.values = values;
         block.step = step;
@@ -261,7 +267,7 @@ class reduction_pass {
     const int64_t strips = std::max<int64_t>(ceil_div(width_ - fold_.shortest_row + 1, strip), 1);
     const int64_t tasks = results_ / width_ * segments_ * strips;
     const auto fold_strips = [&](int64_t first, int64_t last) {
-      worker own(work_, nest_.inputs());
+      worker own(work_, nest_);
       for (int64_t task = first; task < last; ++task) {
         const int64_t left = task % strips * strip;
         const int64_t segment = task / strips % segments_;
@@ -304,21 +310,6 @@ inline bool fold_at_once(const program& work, const folder& fold, const reductio
   fold.along(fold.reducer, &block);
   fold.finish(fold.reducer, total, 1, plan.kept.output().address());
   return true;
-}
-
-DEVARRAY_INLINE void count_in_order(reduction_nest& plan, std::size_t positions) {
-  loop_nest& reduced = plan.reduced;
-  const dims& strides = reduced.inputs()[positions].strides;
-  dims order;
-  for (int axis = 0; axis < reduced.rank(); ++axis) {
-    int place = axis;
-    while (place > 0 && strides[order[place - 1]] < strides[axis]) --place;
-    order.insert(place, axis);
-  }
-  if (reduced.rank() > 1) keep_axes(reduced, order);
-  plan.first_index = plan.kept.inputs()[positions].offset;
-  plan.kept.inputs()[positions].step = reduced.inputs()[positions].step = strided::absent;
-  for (int64_t& stride : reduced.inputs()[positions].strides) stride = 0;
 }
 
 DEVARRAY_INLINE void run_reduction(const program& work, const folder& fold,

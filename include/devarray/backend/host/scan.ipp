@@ -39,11 +39,11 @@ class scan_pass {
     const int64_t size = plan_.length * plan_.width;
     const int64_t planes_per_tile = tile_length / size;
     parallel_ranges(plan_.planes, size * (work_.cost() + 1), [&](int64_t first, int64_t last) {
-      tile_reader reader(work_, plan_.nest.inputs());
+      tile_reader reader(work_, plan_.nest);
       tile_arena::block running;
       for (int64_t plane = first; plane < last; plane += planes_per_tile) {
         const int64_t planes = std::min(planes_per_tile, last - plane);
-        loops_.store(loops_.reducer, reader.read({plan_.nest.shape, plane * size, planes * size}),
+        loops_.store(loops_.reducer, reader.read(plane * size, planes * size),
                      {planes, plan_.length, plan_.width}, true,
                      reader.arena.get(running, plan_.width * loops_.total_size),
                      plan_.nest.output().address(plane * size));
@@ -59,7 +59,7 @@ class scan_pass {
     const int64_t size = loops_.total_size;
     const scanner::loop loop = stores ? loops_.store : loops_.total;
     const auto scan_strips = [&](int64_t first, int64_t last) {
-      tile_reader reader(work_, plan_.nest.inputs());
+      tile_reader reader(work_, plan_.nest);
       tile_arena::block buffer;
       std::byte* const running =
           reader.arena.get(buffer, std::min(tile_length, plan_.width) * size);
@@ -75,9 +75,8 @@ class scan_pass {
         for (int64_t row = begin; row < end; row += rows_per_tile_) {
           const int64_t rows = std::min(rows_per_tile_, end - row);
           const int64_t start = (((slot / segments * plan_.length) + row) * plan_.width) + left;
-          loop(loops_.reducer, reader.read({plan_.nest.shape, start, rows * columns}),
-               {1, rows, columns}, row == begin && !carries, running,
-               plan_.nest.output().address(start));
+          loop(loops_.reducer, reader.read(start, rows * columns), {1, rows, columns},
+               row == begin && !carries, running, plan_.nest.output().address(start));
         }
         if (!stores) std::copy_n(running, columns * size, totals + total_at);
       }

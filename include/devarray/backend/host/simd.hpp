@@ -11,13 +11,17 @@
 #define DEVARRAY_FLATTENED gnu::flatten
 #define DEVARRAY_INNER_LOOP gnu::flatten, gnu::noinline
 #define DEVARRAY_INDEPENDENT_ITERATIONS _Pragma("clang loop interleave_count(2)")
+#define DEVARRAY_UNROLLED_LOOP DEVARRAY_INNER_LOOP
 #define DEVARRAY_KEEP_OWN_FLAGS
 #else
 #define DEVARRAY_FLATTENED gnu::flatten, gnu::noclone, gnu::optimize("fp-contract=off")
-#define DEVARRAY_INNER_LOOP                                                  \
-  gnu::flatten, gnu::noinline, gnu::noclone,                                 \
-      gnu::optimize("fp-contract=off", "tree-vectorize", "no-trapping-math", \
-                    "vect-cost-model=dynamic", "no-tree-loop-distribute-patterns")
+#define DEVARRAY_LOOP_FLAGS                                                           \
+  "fp-contract=off", "tree-vectorize", "no-trapping-math", "vect-cost-model=dynamic", \
+      "no-tree-loop-distribute-patterns", "align-loops=32"
+#define DEVARRAY_INNER_LOOP \
+  gnu::flatten, gnu::noinline, gnu::noclone, gnu::optimize(DEVARRAY_LOOP_FLAGS)
+#define DEVARRAY_UNROLLED_LOOP \
+  gnu::flatten, gnu::noinline, gnu::noclone, gnu::optimize(DEVARRAY_LOOP_FLAGS, "unroll-loops")
 #define DEVARRAY_INDEPENDENT_ITERATIONS _Pragma("GCC ivdep")
 // A function with no floating-point value of its own takes on the flags of what g++ inlines into
 // it. It would lose "no-trapping-math", without which `x > 0 ? a * b : c` stays scalar.
@@ -70,7 +74,26 @@ void run_vectorised(Args... args) {
   run_as_built<Loop>(args...);
 }
 
+template <class Loop, class... Args>
+[[DEVARRAY_UNROLLED_LOOP, gnu::target("avx2")]] void run_unrolled_with_avx2(Args... args) {
+  DEVARRAY_KEEP_OWN_FLAGS;
+  run_flattened<Loop>(args...);
+}
+
+/// The same for users' code, which may have loops of its own. With AVX2, g++ copies their variables
+/// by instructions that take time, unless it unrolls them.
+template <class Loop, class... Args>
+void run_users_code(Args... args) {
+  if (__builtin_cpu_supports("avx2")) return run_unrolled_with_avx2<Loop>(args...);
+  run_as_built<Loop>(args...);
+}
+
 #else
+
+template <class Loop, class... Args>
+void run_users_code(Args... args) {
+  run_as_built<Loop>(args...);
+}
 
 template <class Loop, class... Args>
 void run_vectorised(Args... args) {
@@ -95,21 +118,28 @@ template <class Loop, class... Args>
 
 #undef DEVARRAY_WIDEST
 
-/// The same with AVX-512 too, which costs compile time. It is for loops that only AVX-512 has the
-/// instructions for. It brings FMA, so it is not for users' code or for complex products.
+/// Runs a loop that pays only with AVX-512, or else returns false.
 template <class Loop, class... Args>
-void run_widest(Args... args) {
-  if (__builtin_cpu_supports("avx512dq")) return run_with_avx512<Loop>(args...);
-  run_vectorised<Loop>(args...);
+bool run_only_widest(Args... args) {
+  if (!__builtin_cpu_supports("avx512dq")) return false;
+  run_with_avx512<Loop>(args...);
+  return true;
 }
 
 #else
 
 template <class Loop, class... Args>
-void run_widest(Args... args) {
-  run_vectorised<Loop>(args...);
+bool run_only_widest(Args... /*args*/) {
+  return false;
 }
 
 #endif
+
+/// `run_vectorised` with AVX-512 too, which costs compile time. It brings FMA, so it is not for
+/// users' code or for complex products.
+template <class Loop, class... Args>
+void run_widest(Args... args) {
+  if (!run_only_widest<Loop>(args...)) run_vectorised<Loop>(args...);
+}
 
 }  // namespace devarray::detail::backend

@@ -6,6 +6,7 @@
 
 #include <array>
 #include <concepts>
+#include <utility>
 
 namespace devarray::detail::backend {
 
@@ -13,7 +14,7 @@ template <class Staged, class T>
 struct staged_routine {};
 
 template <class Function, class... Inner, class T>
-  requires(has_tile_routine<Inner, input<T>> && ...)
+  requires(has_tile_routine<Inner, input<T>> || ...)
 struct staged_routine<ops::around<Function, Inner...>, T> {
   using tile = std::array<T, math_tile>;
 
@@ -38,13 +39,13 @@ struct staged_routine<ops::around<Function, Inner...>, T> {
     tile arguments;
     tile results;
     run_vectorised<argument_loop<Op>>(count, arguments.data(), in);
-    tile_routine<Op, T>::run({}, count, results.data(), arguments.data());
+    apply_to_tile(Op{}, count, results.data(), std::as_const(arguments).data());
     return results;
   }
 
   static void run(const Function& /*op*/, int count, T* out, const T* in) {
-    run_vectorised<finish_loop>(count, out, in,
-                                static_cast<const T*>(results_of<Inner>(count, in).data())...);
+    run_widest<finish_loop>(count, out, in,
+                            static_cast<const T*>(results_of<Inner>(count, in).data())...);
   }
 };
 

@@ -5,6 +5,7 @@
 #include <devarray/plan/loop.hpp>
 
 #include <algorithm>
+#include <optional>
 
 namespace devarray::detail::backend {
 
@@ -14,10 +15,29 @@ inline pitch pitch_of(const strided& operand, int64_t size) {
   return {rank > 1 ? operand.strides[rank - 2] * size : 0, operand.strides.back() * size};
 }
 
-inline void count_rows(int64_t* to, int64_t first, pitch steps, int64_t rows, int64_t columns) {
-  for (; rows > 0; --rows, first += steps.row) {
-    int64_t value = first;
-    for (int64_t i = 0; i < columns; ++i, value += steps.column) *to++ = value;
+/// Some elements of an operand, along the last three axes of a nest.
+struct box {
+  int64_t offset;
+  int64_t planes;
+  int64_t rows;
+  int64_t columns;
+
+  int64_t size() const { return planes * rows * columns; }
+};
+
+inline int64_t plane_stride(const strided& operand) {
+  const int rank = operand.strides.rank();
+  return rank > 2 ? operand.strides[rank - 3] : 0;
+}
+
+inline void count_positions(int64_t* to, const strided& from, const box& part) {
+  const pitch steps = pitch_of(from, 1);
+  for (int64_t plane = 0; plane < part.planes; ++plane) {
+    int64_t first = from.offset + part.offset + (plane * plane_stride(from));
+    for (int64_t row = 0; row < part.rows; ++row, first += steps.row) {
+      int64_t value = first;
+      for (int64_t i = part.columns; i > 0; --i, value += steps.column) *to++ = value;
+    }
   }
 }
 
@@ -41,6 +61,12 @@ class stretch {
       if (phase_ + (index_[outermost_] * inner) + count <= inner * shape[outermost_]) break;
       phase_ += index_[outermost_] * inner;
     }
+    if (outermost_ == shape.rank() - 1) {
+      first_box_ = {0, 1, 1, count};
+    } else {
+      dims index = index_;
+      first_box_ = take_box(index, count);
+    }
   }
 
   /// Which elements of an operand a stretch has. A repeated row gives many stretches the same ones.
@@ -57,7 +83,6 @@ class stretch {
   };
 
   int64_t count() const { return count_; }
-  bool is_within_row() const { return outermost_ == shape_.rank() - 1; }
   int64_t offset_in(const strided& operand) const { return offset_at(index_, operand); }
   pattern pattern_in(const strided& operand) const {
     return {offset_in(operand), phase_, outermost_, count_};
@@ -75,36 +100,58 @@ class stretch {
   /// Copies the elements that lie `further` on in the operand.
   [[gnu::noinline]] void gather(const strided& from, std::byte* tile, int64_t further = 0) const {
     const int64_t size = value_size(from);
-    for_each_rectangle(from, [&](int64_t offset, int64_t rows, int64_t columns) {
+    for_each_box(from, further, [&](const box& part) {
       if (from.is_position()) {
-        count_rows(reinterpret_cast<int64_t*>(tile), from.offset + offset + further,
-                   pitch_of(from, 1), rows, columns);
+        count_positions(reinterpret_cast<int64_t*>(tile), from, part);
       } else {
         copy_rectangle({tile,
-                        {columns * size, size},
-                        from.address(offset + further),
+                        {part.columns * size, size},
+                        from.address(part.offset),
                         pitch_of(from, size),
-                        rows,
-                        columns,
-                        size});
+                        part.rows,
+                        part.columns,
+                        size,
+                        part.planes,
+                        part.rows * part.columns * size,
+                        plane_stride(from) * size});
       }
-      tile += rows * columns * size;
+      tile += part.size() * size;
     });
   }
 
   [[gnu::noinline]] void scatter(const std::byte* tile, const strided& to,
                                  int64_t further = 0) const {
     const int64_t size = to.itemsize;
-    for_each_rectangle(to, [&](int64_t offset, int64_t rows, int64_t columns) {
-      copy_rectangle({to.address(offset + further),
+    for_each_box(to, further, [&](const box& part) {
+      copy_rectangle({to.address(part.offset),
                       pitch_of(to, size),
                       tile,
-                      {columns * size, size},
-                      rows,
-                      columns,
-                      size});
-      tile += rows * columns * size;
+                      {part.columns * size, size},
+                      part.rows,
+                      part.columns,
+                      size,
+                      part.planes,
+                      plane_stride(to) * size,
+                      part.rows * part.columns * size});
+      tile += part.size() * size;
     });
+  }
+
+  /// A move along one axis, and how often the stretch can make it without passing that axis's end.
+  struct shift {
+    int axis = 0;
+    int64_t steps = 0;
+    int64_t times = 0;
+  };
+
+  /// The move that takes the stretch `distance` elements on.
+  shift shift_by(int64_t distance) const {
+    int axis = shape_.rank() - 1;
+    int64_t inner = 1;
+    while (axis > 0 && inner * shape_[axis] <= distance) inner *= shape_[axis--];
+    if (axis > outermost_ || distance % inner != 0) return {};
+    const int64_t reached = index_[axis] + (axis == outermost_ ? (phase_ + count_ - 1) / inner : 0);
+    return {axis, distance / inner, (shape_[axis] - 1 - reached) / (distance / inner)};
   }
 
  private:
@@ -114,26 +161,39 @@ class stretch {
     return offset;
   }
 
-  /// Calls `visit(offset, rows, columns)` on the rectangles that make up the stretch.
-  [[gnu::noinline]] void for_each_rectangle(
-      const strided& operand, function_ref<void(int64_t, int64_t, int64_t)> visit) const {
-    if (is_within_row()) return visit(offset_in(operand), 1, count_);
-    const int last = shape_.rank() - 1;
+  /// Calls `visit` on the boxes that make up the stretch.
+  template <class Visit>
+  void for_each_box(const strided& operand, int64_t further, const Visit& visit) const {
+    if (first_box_.size() != count_) return for_many_boxes(operand, further, visit);
+    visit({offset_in(operand) + further, first_box_.planes, first_box_.rows, first_box_.columns});
+  }
+
+  [[gnu::noinline]] void for_many_boxes(const strided& operand, int64_t further,
+                                        function_ref<void(const box&)> visit) const {
     dims index = index_;
     for (int64_t left = count_; left > 0;) {
-      const int64_t columns = std::min(left, shape_[last] - index[last]);
-      const bool whole_rows = last > 0 && columns == shape_[last];
-      const int64_t rows =
-          whole_rows ? std::min(left / columns, shape_[last - 1] - index[last - 1]) : 1;
-      visit(offset_at(index, operand), rows, columns);
-      left -= rows * columns;
-      index[last] = 0;
-      for (int64_t axis = last - 1, carry = rows; axis >= 0; --axis, carry = 1) {
-        index[axis] += carry;
-        if (index[axis] < shape_[axis]) break;
-        index[axis] = 0;
-      }
+      const int64_t offset = offset_at(index, operand) + further;
+      box part = take_box(index, left);
+      part.offset = offset;
+      visit(part);
+      left -= part.size();
     }
+  }
+
+  /// The largest box of at most `most` elements that begins at `index`, which it moves past it.
+  box take_box(dims& index, int64_t most) const {
+    int64_t extents[]{1, 1, 1};
+    int axis = shape_.rank() - 1;
+    int64_t taken = 0;
+    for (int level = 2;; --level, --axis) {
+      taken = extents[level] = std::min(most, shape_[axis] - index[axis]);
+      if (taken < shape_[axis] || level == 0 || axis == 0) break;
+      most /= taken;
+    }
+    for (index[axis] += taken; axis > 0 && index[axis] == shape_[axis]; ++index[--axis]) {
+      index[axis] = 0;
+    }
+    return {0, extents[0], extents[1], extents[2]};
   }
 
   const dims& shape_;
@@ -141,6 +201,52 @@ class stretch {
   int64_t count_;
   int outermost_ = 0;  // The slowest axis along which the stretch moves.
   int64_t phase_ = 0;  // Its start within the axes after that one.
+  box first_box_{};
+};
+
+/// Stretches at even distances. Most are an earlier one, the origin, shifted along one axis, and
+/// then what was worked out for the origin still holds.
+class stretch_walk {
+ public:
+  explicit stretch_walk(const dims& shape) : shape_(shape) {}
+
+  /// Goes to a stretch, which is expected to be followed by one `distance` further on. False if it
+  /// is a new origin.
+  bool shifts_to(int64_t start, int64_t count, int64_t distance) {
+    if (shifts_ >= shift_.times || start != next_ || count != origin().count()) {
+      begin_at(start, count, distance);
+      return false;
+    }
+    ++shifts_;
+    next_ += distance_;
+    return true;
+  }
+
+  /// Makes the next stretch an origin.
+  void forget() { shift_ = {}; }
+
+  const stretch& origin() const { return *origin_; }  // NOLINT(*-unchecked-optional-access)
+
+  /// In elements of an operand: one shift, and all since the origin.
+  int64_t step_in(const strided& operand) const {
+    return operand.strides[shift_.axis] * shift_.steps;
+  }
+  int64_t further_in(const strided& operand) const { return shifts_ * step_in(operand); }
+
+ private:
+  [[gnu::noinline]] void begin_at(int64_t start, int64_t count, int64_t distance) {
+    shift_ = origin_.emplace(shape_, start, count).shift_by(distance);
+    shifts_ = 0;
+    distance_ = distance;
+    next_ = start + distance;
+  }
+
+  const dims& shape_;
+  std::optional<stretch> origin_;
+  stretch::shift shift_;
+  int64_t shifts_ = 0;
+  int64_t distance_ = 0;
+  int64_t next_ = 0;
 };
 
 }  // namespace devarray::detail::backend

@@ -59,7 +59,7 @@ template <class Loop, class... Parameters>
 [[gnu::target("avx2")]]
 #endif
 #if defined(__OPTIMIZE__) && !defined(__clang__)
-[[gnu::noclone, gnu::optimize("O3", "no-trapping-math")]]
+[[gnu::noclone, gnu::optimize("O3", "no-trapping-math", "unroll-loops")]]
 #endif
 [[gnu::flatten]] void run_vector_loop(Loop loop, const Parameters&... parameters) {
   DEVARRAY_KEEP_OWN_FLAGS;

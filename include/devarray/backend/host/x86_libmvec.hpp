@@ -1,6 +1,7 @@
 // Tile routines from libmvec, glibc's vector maths library, which `-lm` links.
 #pragma once
 
+#include <devarray/backend/host/series.hpp>
 #include <devarray/backend/host/simd.hpp>
 #include <devarray/backend/host/vector_math.hpp>
 #include <devarray/backend/host/x86_vectors.hpp>
@@ -128,6 +129,35 @@ struct tile_routine<Op, T, More...> {
   }
 };
 
+/// With AVX-512, a short series is faster than libmvec's call for each vector, and nearer.
+template <>
+struct tile_routine<ops::exp, float> {
+  static void run(const ops::exp& /*op*/, int count, float* out, const float* in) {
+    if (!x86::has_avx512()) return x86::call_libmvec<ops::exp>(count, out, in);
+    x86::for_vectors<x86::avx512, tile_routine>(count, out, in);
+  }
+
+  template <class V>
+  DEVARRAY_AVX512 static V of(V x) {
+    constexpr V zero{};
+    constexpr float rounder = 0x1.8p23F;  // Adding it drops the fraction.
+    constexpr float ln2 = std::numbers::ln2_v<float>;
+    constexpr auto ln2_rest = static_cast<float>(std::numbers::ln2 - ln2);
+    const V bounded = x86::clamped(x, zero - 110, zero + 110);
+    const V power =
+        x86::plus_product(zero + rounder, bounded, zero + std::numbers::log2e_v<float>) - rounder;
+    const V rest =
+        x86::plus_product(x86::plus_product(bounded, power, zero - ln2), power, zero - ln2_rest);
+    V sum = zero + series::exp[0];
+#pragma GCC unroll 6
+    for (const float term :
+         {series::exp[1], series::exp[2], series::exp[3], series::exp[4], 1.F, 1.F}) {
+      sum = x86::plus_product(zero + term, sum, rest);
+    }
+    return x86::times_two_to(sum, power);
+  }
+};
+
 /// libmvec's `powf` looks values up in tables, which is slow. With AVX-512 and a positive base,
 /// two series in double precision are faster, and good to 2^-32.
 template <>
@@ -167,12 +197,12 @@ struct tile_routine<ops::pow, float, float> {
 
   /// Terms go in pairs, which halves the chain of operations that wait for each other.
   template <class... Rest>
-  static double series(double x, double first, double second, Rest... rest) {
+  static double horner(double x, double first, double second, Rest... rest) {
     const double pair = __builtin_fma(second, x, first);
     if constexpr (sizeof...(Rest) == 1) {
       return __builtin_fma(rest..., x * x, pair);
     } else {
-      return __builtin_fma(series(x, rest...), x * x, pair);
+      return __builtin_fma(horner(x, rest...), x * x, pair);
     }
   }
 
@@ -188,7 +218,7 @@ struct tile_routine<ops::pow, float, float> {
   }
 
   static double log2_of(float x, double s) {
-    const double atanh = s * series(s * s, 1, 1. / 3, 1. / 5, 1. / 7, 1. / 9, 1. / 11, 1. / 13);
+    const double atanh = s * horner(s * s, 1, 1. / 3, 1. / 5, 1. / 7, 1. / 9, 1. / 11, 1. / 13);
     return __builtin_fma(atanh, 2 * std::numbers::log2e, whole_of(x));
   }
 
@@ -198,7 +228,7 @@ struct tile_routine<ops::pow, float, float> {
     const double shifted = bounded + rounder;
     const double rest = (bounded - (shifted - rounder)) * std::numbers::ln2;
     const double near_one =
-        series(rest, 1, 1, 1. / 2, 1. / 6, 1. / 24, 1. / 120, 1. / 720, 1. / 5040, 1. / 40320);
+        horner(rest, 1, 1, 1. / 2, 1. / 6, 1. / 24, 1. / 120, 1. / 720, 1. / 5040, 1. / 40320);
     return static_cast<float>(from_bits<double>(to_bits(near_one) + (to_bits(shifted) << 52U)));
   }
 };

@@ -136,6 +136,30 @@ DEVARRAY_AVX2 V multiply_add(V a, V b, V c) {
 #endif
 }
 
+// The next three are for AVX-512, and for `float`s.
+
+/// sum + a × b, rounded once.
+template <class V>
+DEVARRAY_AVX512 V plus_product(V sum, V a, V b) {
+  asm("vfmadd231ps {%2, %1, %0|%0, %1, %2}" : "+v"(sum) : "v"(a), "v"(b));
+  return sum;
+}
+
+/// A NaN stays.
+template <class V>
+DEVARRAY_AVX512 V clamped(V x, V least, V most) {
+  asm("vmaxps {%0, %1, %0|%0, %1, %0}" : "+v"(x) : "v"(least));
+  asm("vminps {%0, %1, %0|%0, %1, %0}" : "+v"(x) : "v"(most));
+  return x;
+}
+
+/// x × 2^power, which overflows and underflows as a product does.
+template <class V>
+DEVARRAY_AVX512 V times_two_to(V x, V power) {
+  asm("vscalefps {%1, %0, %0|%0, %0, %1}" : "+v"(x) : "v"(power));
+  return x;
+}
+
 /// c − a × b, rounded once.
 template <class V>
 DEVARRAY_AVX2 V multiply_subtract(V c, V a, V b) {
