@@ -68,7 +68,7 @@ KINDS = {
         Functions("invert", "a", BITS),
         Functions("where", "mask, a, b", ALL),
         Functions("clip", "a, b, c", ALL),
-        Functions("fma", "a, b, c", REAL),
+        Functions("fma", "a, b, c", INTEGERS + FLOATS),
     ],
     "Division and its kin": [
         Functions("divide", "a, b", ALL),
@@ -111,6 +111,13 @@ def values(code: str, low: float, high: float) -> str:
     return real if code in FLOATS else f"np.rint({real}){' % 2' * (code == 'b1')}"
 
 
+def tolerance(name: str, code: str) -> float | None:
+    """SciPy has no half precision, which `erf` of these types gives, as NumPy's functions do."""
+    if name in ("erf", "erfc") and code in ("b1", "i1", "u1", "f2"):
+        return 4e-3
+    return 1e-2 if code == "bf16" and not re.search("arg|count", name) else None
+
+
 def rows_of(name: str, functions: Functions, code: str) -> Iterator[Row]:
     reduces = kind_of(name) == "Reductions"
     given = re.sub(r"\b[abc]\b", rf"\g<0>_{functions.range}_{code}", functions.arguments)
@@ -121,7 +128,7 @@ def rows_of(name: str, functions: Functions, code: str) -> Iterator[Row]:
             IN_NUMPY.get(name, f"np.{name}({{}})").format(*parts),
             f"da::{name}({given}{axis})",
             reference_only=code == "bf16",
-            tolerance=1e-2 if code == "bf16" and not re.search("arg|count", name) else None,
+            tolerance=tolerance(name, code),
             in_double=reduces,
         )
 

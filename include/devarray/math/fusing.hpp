@@ -97,8 +97,8 @@ auto fuse_ldexp(X&& x, N&& exponent) {
     using Exponent = common_t<promotion::none, N>;
     static_assert(floating<T> && std::integral<Exponent>,
                   "ldexp takes a real number and an integer: use astype");
-    return fuse(ops::ldexp{}, operand_as<T>(std::forward<X>(x)),
-                operand_as<Exponent>(std::forward<N>(exponent)));
+    return cast_to<T>(fuse(ops::ldexp{}, operand_as<T, compute_t<T>>(std::forward<X>(x)),
+                           operand_as<Exponent>(std::forward<N>(exponent))));
   } else {
     return refused_call();
   }

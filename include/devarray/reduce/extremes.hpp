@@ -24,6 +24,7 @@ struct extremes_reducer {
   using result_type = accumulator;
   using lower = extreme_reducer<extreme::least, T>;
   using upper = extreme_reducer<extreme::greatest, T>;
+  static constexpr bool is_real = !complex_number<T>;
 
   DEVARRAY_FN accumulator identity() const { return {lower{}.identity(), upper{}.identity()}; }
   DEVARRAY_FN accumulator as_total(T value) const {

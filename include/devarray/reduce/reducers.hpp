@@ -39,9 +39,25 @@ struct converting_reducer {
   DEVARRAY_FN result_type finish(accumulator total) const { return convert<Result>(total); }
 };
 
+/// A run's true values, counted in narrow lanes.
+struct count_shortcut {
+  using accumulator = std::uint16_t;
+
+  static std::uint16_t identity() { return 0; }
+  static std::uint16_t as_total(const std::same_as<bool> auto& value) {
+    return reinterpret_cast<const std::uint8_t&>(value);  // Bytes vectorise where bools do not.
+  }
+  static std::uint16_t combine(std::uint16_t a, std::uint16_t b) {
+    return static_cast<std::uint16_t>(a + b);
+  }
+  static bool suffices(std::uint16_t /*count*/) { return true; }
+  static std::uint64_t widened(std::uint16_t count) { return count; }
+};
+
 template <class T>
 struct sum_reducer : converting_reducer<T, running_sum_t<T>>, sum_runs<T> {
   using accumulator = running_sum_t<T>;
+  using shortcut = std::conditional_t<std::integral<T>, count_shortcut, void>;
 
   DEVARRAY_FN accumulator identity() const { return convert<accumulator>(0); }
   DEVARRAY_FN accumulator combine(accumulator a, accumulator b) const { return a + b; }
@@ -106,7 +122,7 @@ struct floating_product_reducer : product_runs<T> {
 
   /// A plain product of real values, with the least size that it has had. A zero counts as 1 in
   /// the product, and makes that size negative.
-  struct shortcut {
+  struct real_shortcut {
     struct accumulator {
       double product;
       double least;
@@ -114,7 +130,6 @@ struct floating_product_reducer : product_runs<T> {
 
     static accumulator identity() { return {1, 1}; }
     template <class Value>
-      requires floating<T>
     static accumulator as_total(Value value) {
       const auto factor = convert<double>(convert<T>(value));
       return {factor == 0 ? std::copysign(1.0, factor) : factor, factor == 0 ? -1.0 : 1.0};
@@ -131,6 +146,35 @@ struct floating_product_reducer : product_runs<T> {
       return in_range(run.product * (run.least < 0 ? 0 : 1), 0);
     }
   };
+
+  /// The same for complex values, where a zero is left to the careful way.
+  struct complex_shortcut {
+    struct accumulator {
+      double real;
+      double imag;
+      double least;
+    };
+
+    static accumulator identity() { return {1, 0, 1}; }
+    template <class Value>
+    static accumulator as_total(Value value) {
+      const auto factor = convert<complex<double>>(convert<T>(value));
+      return {factor.real(), factor.imag(), 1};
+    }
+    static accumulator combine(accumulator a, accumulator b) {
+      const double real = rounded_multiply(a.real, b.real) - rounded_multiply(a.imag, b.imag);
+      const double imag = rounded_multiply(a.real, b.imag) + rounded_multiply(a.imag, b.real);
+      const double size = std::fabs(real) + std::fabs(imag);
+      const double before = a.least < b.least ? a.least : b.least;
+      return {real, imag, size < before ? size : before};
+    }
+    static bool suffices(accumulator run) {
+      return all_hold(is_finite(run.real), is_finite(run.imag), run.least > 0x1p-500);
+    }
+    static auto widened(accumulator run) { return in_range({run.real, run.imag}, 0); }
+  };
+
+  using shortcut = std::conditional_t<complex_number<T>, complex_shortcut, real_shortcut>;
 
   DEVARRAY_FN accumulator identity() const { return {1, 0}; }
 
@@ -186,7 +230,7 @@ struct skipping_nan;
 
 template <class Reducer, int Neutral>
 struct shortcut_skipping_nan : std::type_identity<void> {};
-template <floating T, int Neutral>
+template <class T, int Neutral>
 struct shortcut_skipping_nan<floating_product_reducer<T>, Neutral>
     : std::type_identity<skipping_nan<typename floating_product_reducer<T>::shortcut, Neutral>> {};
 

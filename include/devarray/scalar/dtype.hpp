@@ -234,8 +234,12 @@ DEVARRAY_FN To convert(From value) {
     }
   } else if constexpr (kind_of<To> == kind::complex) {
     return To(static_cast<real_t<To>>(value), 0);
+  } else if constexpr (kind_of<To> == kind::boolean && is_16_bit_float<From>) {
+    return (value.bits() & 0x7fffU) != 0;
   } else if constexpr (kind_of<To> == kind::boolean) {
     return static_cast<compute_t<From>>(value) != 0;
+  } else if constexpr (std::same_as<From, bool> && one_of<To, float, double>) {
+    return blend(value, To{1}, To{0});  // g++ does not vectorise the cast.
   } else if constexpr (std::integral<To> && kind_of<From> == kind::real) {
     return saturate<To>(static_cast<compute_t<default_type_t<From>>>(value));
   } else {

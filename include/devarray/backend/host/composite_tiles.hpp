@@ -4,11 +4,13 @@
 
 #include <devarray/backend/host/vector_math.hpp>
 #include <devarray/scalar/complex_math.hpp>
+#include <devarray/scalar/ops/floating.hpp>
 #include <devarray/scalar/ops/transcendental.hpp>
 
 #include <algorithm>
 #include <cmath>
 #include <concepts>
+#include <limits>
 #include <numbers>
 
 namespace devarray::detail::backend {
@@ -153,6 +155,26 @@ struct tile_routine<ops::pow_by_scalar, T, T> {
       if (*exponent == 3 || *exponent == 4) return apply_to_tile(cube_or_fourth, count, out, base);
     }
     apply_to_tile(ops::pow{}, count, out, base, exponent);
+  }
+};
+
+/// Where the power of two is a normal number, one product is exact or rounds as it must.
+template <std::floating_point T, std::integral Exponent>
+struct tile_routine<ops::ldexp, T, Exponent> {
+  static void run(const ops::ldexp& op, int count, T* out, const T* x, const Exponent* exponent) {
+    constexpr int most = std::numeric_limits<T>::max_exponent - 2;
+    const auto is_near = [](Exponent e) {
+      return all_hold(!integer_less(e, -most), !integer_less(most, e));
+    };
+    if (!holds_for_tile(is_near, count, exponent)) {
+      std::transform(x, x + count, exponent, out, op);
+      return;
+    }
+    const auto scaled = [](T value, Exponent e) {
+      constexpr unsigned fraction_bits = std::numeric_limits<T>::digits - 1;
+      return value * from_bits<T>((static_cast<bits_t<T>>(e) << fraction_bits) + to_bits(T{1}));
+    };
+    apply_to_tile(scaled, count, out, x, exponent);
   }
 };
 

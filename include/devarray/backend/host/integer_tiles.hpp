@@ -65,4 +65,37 @@ struct tile_routine<ops::pow_by_scalar, T, T> {
   }
 };
 
+/// The same where each value has an exponent of its own, for as many bits as the tile's have.
+template <std::integral T>
+struct tile_routine<ops::pow, T, T> {
+  struct loop {
+    static void run(int count, T* out, const T* base, const T* exponent) {
+      using bits = std::make_unsigned_t<T>;
+      T squares[math_tile];
+      bits left = 0;
+      for (int i = 0; i < count; ++i) {
+        out[i] = 1;
+        squares[i] = base[i];
+        left |= static_cast<bits>(exponent[i]);
+      }
+      for (bits bit = 1; left != 0; left /= 2, bit = static_cast<bits>(bit * 2U)) {
+        DEVARRAY_INDEPENDENT_ITERATIONS
+        for (int i = 0; i < count; ++i) {
+          const T square = squares[i];
+          out[i] =
+              ops::multiply{}(out[i], (static_cast<bits>(exponent[i]) & bit) != 0 ? square : T{1});
+          squares[i] = ops::square{}(square);
+        }
+      }
+    }
+  };
+
+  static void run(const ops::pow& op, int count, T* out, const T* base, const T* exponent) {
+    if (holds_for_tile([](T power) { return !ops::is_negative(power); }, count, exponent)) {
+      return run_vectorised<loop>(count, out, base, exponent);
+    }
+    std::transform(base, base + count, exponent, out, op);
+  }
+};
+
 }  // namespace devarray::detail::backend

@@ -99,6 +99,19 @@ struct cube_root {
         root - (multiply_add(lost, root, multiply_add(square, root, -x)) / (3 * square));
     return better != better ? root : better;  // NOLINT(misc-redundant-expression): 0, ∞ or NaN.
   }
+
+  /// The same step on a tile of roots.
+  template <class T>
+  static void run(int count, T* roots, const T* x) {
+    DEVARRAY_INDEPENDENT_ITERATIONS
+    for (int i = 0; i < count; ++i) {
+      const T root = roots[i];
+      const T square = root * root;
+      const T lost = std::fma(root, root, -square);
+      const T better = root - (std::fma(lost, root, std::fma(square, root, -x[i])) / (3 * square));
+      roots[i] = is_nan(better) ? root : better;
+    }
+  }
 };
 
 }  // namespace devarray::detail::backend::x86
@@ -109,6 +122,10 @@ template <x86::in_libmvec Op, std::floating_point T, class... More>
 struct tile_routine<Op, T, More...> {
   static void run(const Op& op, int count, T* out, const T* first, const More*... more) {
     if constexpr (std::same_as<Op, ops::cbrt>) {
+      if (x86::has_avx512()) {
+        x86::call_libmvec<Op>(count, out, first);
+        return run_widest<x86::cube_root>(count, out, first);
+      }
       if (x86::has_avx2()) return x86::for_vectors<x86::avx2, x86::cube_root>(count, out, first);
       std::transform(first, first + count, out, op);
     } else {

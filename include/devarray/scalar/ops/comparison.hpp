@@ -39,7 +39,8 @@ struct less : comparison {
   template <class A, class B>
   DEVARRAY_FN bool operator()(A a, B b) const {
     if constexpr (complex_number<A>)
-      return !is_nan(a) && !is_nan(b) && sorts_before(a, b);
+      return all_hold(a.real() < b.real(), !is_nan(a.imag()), !is_nan(b.imag())) |
+             all_hold(a.real() == b.real(), a.imag() < b.imag());
     else if constexpr (std::same_as<A, B>)
       return a < b;
     else
@@ -51,7 +52,7 @@ struct less_equal : comparison {
   template <class A, class B>
   DEVARRAY_FN bool operator()(A a, B b) const {
     if constexpr (complex_number<A>)
-      return less{}(a, b) || a == b;
+      return less{}(a, b) | all_hold(a.real() == b.real(), a.imag() == b.imag());
     else if constexpr (std::same_as<A, B>)
       return a <= b;
     else
@@ -145,6 +146,10 @@ struct where {
   DEVARRAY_FN T operator()(bool condition, T a, T b) const {
     if constexpr (std::floating_point<T>)
       return blend(condition, a, b);
+    else if constexpr (complex_number<T>)
+      return {blend(condition, a.real(), b.real()), blend(condition, a.imag(), b.imag())};
+    else if constexpr (std::same_as<T, bool>)
+      return (condition & a) | (!condition & b);
     else
       return condition ? a : b;
   }
@@ -155,8 +160,16 @@ template <class Order, bool PropagatesNan>
 struct extremum : ufunc<kind::complex> {
   template <class T>
   DEVARRAY_FN T operator()(T a, T b) const {
-    const T first = Order{}(a, b) ? a : b;
-    return is_nan(PropagatesNan ? a : b) ? a : first;
+    if constexpr (complex_number<T>) {
+      const T tested = PropagatesNan ? a : b;
+      const bool is_first = Order{}(a, b);
+      return where{}(is_first | !all_hold(!is_nan(tested.real()), !is_nan(tested.imag())), a, b);
+    } else if constexpr (std::same_as<T, bool>) {
+      return std::same_as<Order, greater> ? a | b : a & b;
+    } else {
+      const T first = Order{}(a, b) ? a : b;
+      return is_nan(PropagatesNan ? a : b) ? a : first;
+    }
   }
 };
 

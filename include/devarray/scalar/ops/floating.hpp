@@ -154,7 +154,11 @@ struct nextafter : ufunc<kind::real, promotion::to_inexact> {
       return T::from_bits(
           static_cast<std::uint16_t>(from.bits() + ((from < to) == (from > 0) ? 1 : -1)));
     } else {
-      return std::nextafter(from, to);
+      const bool grows = (from < to) == (from > 0);
+      const T beside = from_bits<T>(to_bits(from) + (grows ? 1 : ~bits_t<T>{0}));
+      const T least = std::copysign(std::numeric_limits<T>::denorm_min(), to);
+      const T moved = blend(from == to, to, blend(from == 0, least, beside));
+      return blend(all_hold(!is_nan(from), !is_nan(to)), moved, from + to);
     }
   }
 };

@@ -67,7 +67,11 @@ struct angle : ufunc<kind::complex, promotion::to_inexact> {
 
   template <class T>
   DEVARRAY_FN real_t<T> operator()(T z) const {
-    return std::atan2(imag{}(z), real{}(z));
+    if constexpr (complex_number<T>) {
+      return std::atan2(z.imag(), z.real());
+    } else {
+      return blend(is_nan(z), z, blend(std::copysign(T{1}, z) < 0, std::numbers::pi_v<T>, T{0}));
+    }
   }
 };
 
