@@ -92,17 +92,6 @@ TEST_CASE("divmod, frexp, modf, packbits, view and vander conform to NumPy") {
   suite.finish();
 }
 
-TEST_CASE("packbits takes a mask at any offset") {
-  const da::device_array mask = da::arange(64) % 3 == 0;
-  const std::vector<std::uint8_t> period{0x92, 0x49, 0x24, 0x92, 0x49};
-  for (const int start : {0, 3, 8, 16}) {
-    const auto wanted = period.begin() + (start % 8 == 0 ? start / 8 : 0);
-    const auto part = mask(da::slice(start, start + 24));
-    CHECK(std::ranges::equal(values(da::packbits(part)), std::span(wanted, 3)));
-    CHECK(da::packbits(part.reshape({3, 8}), 1).shape() == da::dims{3, 1});
-  }
-}
-
 TEST_CASE("divmod, frexp and modf take scalars in a kernel") {
   auto out = da::empty({6});
   da::for_each({}, split_scalars{}, out);

@@ -150,3 +150,13 @@ TEST_CASE("allclose and array_equal fail on NaN and on other shapes") {
   CHECK(da::array_equal(a, a, {.equal_nan = true}));
   CHECK_FALSE(da::array_equal(b, da::array({{1., 2.}})));
 }
+
+TEST_CASE("equal rows have equal complex products, down to a zero's sign") {
+  using z = da::complex<double>;
+  const auto row = da::to_device(std::vector<z>{{2, -0.}, {-3, -0.}});
+  const auto products = values(da::prod(da::broadcast_to(row, {403, 2}).copy(), 1));
+  for (const z product : products) {
+    REQUIRE(product.real() == -6);
+    REQUIRE(std::signbit(product.imag()) == std::signbit(products[0].imag()));
+  }
+}

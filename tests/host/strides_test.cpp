@@ -161,6 +161,16 @@ TEST_CASE("a sum has the same bits whether its values are stored or computed") {
   }
 }
 
+TEST_CASE("sums of short rows have the same bits when a shared value comes to be stored") {
+  for (const int64_t length : {3, 8}) {
+    auto x = da::linspace<float>(0.1, 3, length * 86 * 3 * 5).reshape({86 * 5, 3, length}).copy();
+    x(170, 1, 0) = std::numeric_limits<float>::infinity();
+    const auto e = da::exp(x) * da::linspace<float>(1, 2, 3)(_, da::newaxis);
+    const auto computed = values(da::sum(e, -1));
+    CHECK((values(da::sum(e.copy(), -1)) == computed));
+  }
+}
+
 TEST_CASE("one value anywhere decides any, all and argmax") {
   constexpr int64_t length = 100'000;
   for (const int64_t place : {int64_t{0}, int64_t{16'384}, int64_t{50'001}, length - 1}) {

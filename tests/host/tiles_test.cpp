@@ -175,6 +175,10 @@ TEST_CASE("costly values are computed twice rather than sent through memory") {
   CHECK(da::memory_info().in_use == before);
   CHECK(da::min(e).item() == 1);
   CHECK(da::memory_info().in_use == before + x.nbytes());
+
+  const auto repeated = da::exp(x);
+  CHECK(da::sum(repeated * da::ones<float>({3, 1, 1})).item() == 3 * 2048 * 2048);
+  CHECK(da::memory_info().in_use == before + (2 * x.nbytes()));
 }
 
 TEST_CASE("complex functions keep their digits") {

@@ -1,4 +1,5 @@
-// The planner, which sees to it that no costly value is computed twice and no huge one is stored.
+// The planner, which sees to it that costly values are not computed over and over, nor huge ones
+// stored.
 //
 // A named expression that is too large to paste into its users becomes `shared_values`, which they
 // read as one operand. For each loop, the planner either stores those values, or makes their

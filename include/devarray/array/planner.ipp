@@ -200,7 +200,7 @@ class planner final : public loop_plan {
     if (is_most && ++values.uses_ > 1) values.was_reused_.store(true, std::memory_order_relaxed);
     if (values.stored_ || wanted_ == storing::all) return true;
     if (values.is_huge() || !values.can_be_kept()) return false;
-    values.computed_ += std::min(demand, 2 * size);
+    values.computed_ += std::min(demand, 3 * size);
     if (wanted_ == storing::where_it_pays && values.is_cheaper_than_memory()) {
       return values.computed_ > (2 * size) + (size / 2);
     }

@@ -37,7 +37,8 @@ struct exp_total_reducer {
     const Real scale = blend(gap < lowest_gap, Real{0}, power_of_two(parts.power).value);
     // Adding the excess, rather than multiplying by a number near 1, keeps a rising run accurate.
     const Real lesser = 1 + blend(b_leads, a.rest, b.rest);
-    const Real shrunk = (lesser + (lesser * parts.excess.value)) * scale;
+    const Real excess = lesser * parts.excess.value;
+    const Real shrunk = (lesser + excess) * scale;
     return {blend(b_leads, b.peak, a.peak), blend(b_leads, b.rest, a.rest) + shrunk};
   }
 };

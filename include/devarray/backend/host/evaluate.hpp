@@ -129,7 +129,7 @@ class tile_binder {
     return bind_arguments<First>(formula, std::index_sequence_for<Args...>{});
   }
 
-  /// An input that a formula reads many times, as in `h * h + h`, is widened once.
+  /// An input that is read several times in a row, as in `h * h + h`, is widened once.
   template <std::size_t First, std::same_as<float16> Half>
     requires has_tile_routine<convert_op<float>, input<Half>>
   array_input<float> bind(const applied<convert_op<float>, input<Half>>& formula) {

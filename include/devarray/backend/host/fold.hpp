@@ -89,18 +89,23 @@ struct fold_along_loop {
   static void fold_tiny(const Reducer& reducer, const Runs& runs, const value_block& block) {
     const auto* const values = static_cast<const Value*>(block.values);
     auto* const totals = static_cast<accumulator*>(block.totals);
-    int failures = 0;
-    prefetch_past(values, block.rows * Length, block.rows * Length * int64_t{sizeof(Value)});
-    DEVARRAY_INDEPENDENT_ITERATIONS
-    for (int64_t row = 0; row < block.rows; ++row) {
+    const auto run_of = [&](int64_t row) {
       auto run = runs.empty_run();
 #pragma GCC unroll 4
       for (int i = 0; i < Length; ++i)
         run = runs.extend_run(run, runs.start_run(values[(row * Length) + i]));
+      return run;
+    };
+    int failures = 0;
+    prefetch_past(values, block.rows * Length, block.rows * Length * int64_t{sizeof(Value)});
+    DEVARRAY_INDEPENDENT_ITERATIONS
+    for (int64_t row = 0; row < block.rows; ++row) {
+      const auto run = run_of(row);
       failures |= int{!runs.run_suffices(run)};
       totals[row] = runs.end_run(run);
     }
     for (int64_t row = 0; failures != 0 && row < block.rows; ++row) {
+      if (runs.run_suffices(run_of(row))) continue;
       totals[row] = fold_again(reducer, values + (row * Length), Length);
     }
   }
@@ -220,7 +225,7 @@ struct folder {
   bool (*is_settled)(const void* total) = nullptr;
 };
 
-/// Whether AVX-512 suits a fold. One whose runs are structs says whether it `is_real`.
+/// Whether AVX-512 suits a fold. A reducer whose runs are structs says whether it `is_real`.
 template <class Reducer, class Value>
 concept folds_simple_arithmetic =
     std::is_floating_point_v<Value> && !is_users_op<Reducer> &&

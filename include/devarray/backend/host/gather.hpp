@@ -3,7 +3,7 @@
 
 #include <devarray/backend/host/evaluate.hpp>
 #include <devarray/backend/host/streaming.hpp>
-#include <devarray/backend/host/stretch.hpp>
+#include <devarray/backend/host/stretch_walk.hpp>
 #include <devarray/backend/host/tile_memory.hpp>
 #include <devarray/core/small_array.hpp>
 
@@ -43,7 +43,8 @@ class tile_reader {
     walk.forget();
   }
 
-  /// Readies the inputs of the walk's stretch. If it `has_shifted`, the one before was loaded too.
+  /// Readies the inputs of the walk's stretch. If it `has_shifted`, the one before must have been
+  /// loaded.
   void load(bool has_shifted) {
     if (!has_shifted) return load_origin();
     for (std::size_t k = 0; k < inputs_.size(); ++k) {

@@ -65,7 +65,7 @@ struct tile_routine<ops::pow_by_scalar, T, T> {
   }
 };
 
-/// The same where each value has an exponent of its own, for as many bits as the tile's have.
+/// The same where each value has an exponent of its own, up to the highest bit of any of them.
 template <std::integral T>
 struct tile_routine<ops::pow, T, T> {
   struct loop {

@@ -205,9 +205,11 @@ DEVARRAY_INLINE void map_in_tiles(const program& work, loop_nest& nest) {
   if (nest.rank() == 1 && work.steps.empty() && map_at_once(work.formula, nest)) return;
   const int axis = transposed_axis(nest);
   if (axis < 0) {
-    // Gathering many rows at once costs less than gathering each.
+    // Short rows are gathered many at once. Contiguous ones that lie apart could be read in place
+    // instead, which pays the sooner the more inputs there are.
+    const int64_t inputs = std::clamp<int64_t>(std::ssize(nest.inputs()), 1, 4);
     const bool lie_apart = rows_are_contiguous(nest) && !rows_follow_or_repeat(nest);
-    const int64_t shortest = lie_apart ? long_row : 4 * long_row;
+    const int64_t shortest = lie_apart ? long_row / inputs : 4 * long_row;
     return (nest.shape.back() < shortest ? map_short_rows : map_long_rows)(work, nest);
   }
   dims order = all_axes(nest.rank());

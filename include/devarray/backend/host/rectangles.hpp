@@ -152,8 +152,8 @@ void fill_rows(const rectangle_copy& copy) {
   });
 }
 
-/// Goes by squares one chunk wide, from a source that is contiguous down its columns. Those at the
-/// edges overlap their neighbours.
+/// Goes by squares that are `Bytes` wide, from a source that is contiguous down its columns. Those
+/// at the edges overlap their neighbours.
 template <class Word, int Bytes>
 struct transpose_loop {
   static void run(const rectangle_copy* given) {

@@ -147,12 +147,12 @@ class reduction_pass {
     // Long rows that do not follow one another go singly, to be read where they lie.
     const bool go_singly = length_ >= long_row && nest_.rank() > 1;
     // The inputs' tiles and the values' must fit the first cache together.
-    const int64_t most_values =
-        size > 4 && !work_.is_plain_copy() ? 3 * tile_length / 2 : 2 * tile_length;
+    const int64_t most_values = size > 4 ? 3 * tile_length / 2 : 2 * tile_length;
     int64_t most_rows = go_singly ? 1 : most_values / std::max<int64_t>(length_, 4);
     if (turns) most_rows = ceil_div(most_rows, fold_.shortest_row) * fold_.shortest_row;
-    // Tiles of whole periods are alike, so an operand that repeats is gathered once.
-    if (nest_.rank() > 2 && width_ <= most_rows) most_rows -= most_rows % width_;
+    // Tiles of whole periods are alike, so an operand that repeats is gathered once. Turned rows
+    // round by their place in a tile, which must not depend on the operands.
+    if (!turns && nest_.rank() > 2 && width_ <= most_rows) most_rows -= most_rows % width_;
     const auto fold_tiles = [&](int64_t first, int64_t last) {
       worker own(work_, nest_);
       for (int64_t row = first * most_rows; row < last * most_rows; row += most_rows) {

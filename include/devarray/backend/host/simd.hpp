@@ -80,8 +80,8 @@ template <class Loop, class... Args>
   run_flattened<Loop>(args...);
 }
 
-/// The same for users' code, which may have loops of its own. With AVX2, g++ copies their variables
-/// by instructions that take time, unless it unrolls them.
+/// `run_vectorised` for users' code, which may have loops of its own. Unless g++ unrolls those, its
+/// AVX code copies registers in each round, which lengthens the chain of operations.
 template <class Loop, class... Args>
 void run_users_code(Args... args) {
   if (__builtin_cpu_supports("avx2")) return run_unrolled_with_avx2<Loop>(args...);

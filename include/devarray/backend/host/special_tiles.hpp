@@ -1,5 +1,6 @@
 // Tile routines for the gamma and Bessel functions, which the C library has only for one value.
-// They work in double precision, and leave poles and other rare arguments to that library.
+// They work in double precision, and leave poles, the ends of the range and `gammaln` of negative
+// numbers to that library.
 #pragma once
 
 #include <devarray/backend/host/series.hpp>

@@ -44,8 +44,8 @@ struct staged_routine<ops::around<Function, Inner...>, T> {
   }
 
   static void run(const Function& /*op*/, int count, T* out, const T* in) {
-    run_widest<finish_loop>(count, out, in,
-                            static_cast<const T*>(results_of<Inner>(count, in).data())...);
+    run_vectorised<finish_loop>(count, out, in,
+                                static_cast<const T*>(results_of<Inner>(count, in).data())...);
   }
 };
 

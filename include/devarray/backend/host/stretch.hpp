@@ -5,7 +5,6 @@
 #include <devarray/plan/loop.hpp>
 
 #include <algorithm>
-#include <optional>
 
 namespace devarray::detail::backend {
 
@@ -202,51 +201,6 @@ class stretch {
   int outermost_ = 0;  // The slowest axis along which the stretch moves.
   int64_t phase_ = 0;  // Its start within the axes after that one.
   box first_box_{};
-};
-
-/// Stretches at even distances. Most are an earlier one, the origin, shifted along one axis, and
-/// then what was worked out for the origin still holds.
-class stretch_walk {
- public:
-  explicit stretch_walk(const dims& shape) : shape_(shape) {}
-
-  /// Goes to a stretch, which is expected to be followed by one `distance` further on. False if it
-  /// is a new origin.
-  bool shifts_to(int64_t start, int64_t count, int64_t distance) {
-    if (shifts_ >= shift_.times || start != next_ || count != origin().count()) {
-      begin_at(start, count, distance);
-      return false;
-    }
-    ++shifts_;
-    next_ += distance_;
-    return true;
-  }
-
-  /// Makes the next stretch an origin.
-  void forget() { shift_ = {}; }
-
-  const stretch& origin() const { return *origin_; }  // NOLINT(*-unchecked-optional-access)
-
-  /// In elements of an operand: one shift, and all since the origin.
-  int64_t step_in(const strided& operand) const {
-    return operand.strides[shift_.axis] * shift_.steps;
-  }
-  int64_t further_in(const strided& operand) const { return shifts_ * step_in(operand); }
-
- private:
-  [[gnu::noinline]] void begin_at(int64_t start, int64_t count, int64_t distance) {
-    shift_ = origin_.emplace(shape_, start, count).shift_by(distance);
-    shifts_ = 0;
-    distance_ = distance;
-    next_ = start + distance;
-  }
-
-  const dims& shape_;
-  std::optional<stretch> origin_;
-  stretch::shift shift_;
-  int64_t shifts_ = 0;
-  int64_t distance_ = 0;
-  int64_t next_ = 0;
 };
 
 }  // namespace devarray::detail::backend

@@ -146,7 +146,7 @@ struct tile_routine<Op, T, More...> {
   }
 };
 
-/// With AVX-512, a short series is faster than libmvec's call for each vector, and nearer.
+/// With AVX-512, a short series is faster than libmvec's call for each vector, and more accurate.
 template <>
 struct tile_routine<ops::exp, float> {
   static void run(const ops::exp& /*op*/, int count, float* out, const float* in) {

@@ -122,8 +122,9 @@ class row_shuffle {
     rows_read_ = 1 + ceil_div(beyond_first_row, std::abs(row_step));
   }
 
-  // They also load the bytes between the elements, which other threads may write, and drop them.
-  // Only a macro can vary a function's target, and compilers disagree on the instructions' names.
+  // The loops also load the bytes between the elements, which other threads may write, and drop
+  // them. Only a macro can vary a function's target, and compilers disagree on the instructions'
+  // names.
 #define DEVARRAY_PACK_LOOP(name, isa, width, shuffle)                                 \
   template <int Loads>                                                                \
   [[gnu::target(isa), gnu::no_sanitize_thread]] static void name(                     \

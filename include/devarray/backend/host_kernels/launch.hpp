@@ -179,9 +179,9 @@ void launch(const launch_plan& plan, const Parameters&... parameters) {
   // Timing a first block would leave the other cores idle, which only tiny ones are worth.
   const int64_t blocks = int64_t{plan.grid[0]} * plan.grid[1] * plan.grid[2];
   if (plan.block[0] * plan.block[1] * plan.block[2] <= 32) return share_items_if_slow(blocks, run);
-  parallel_ranges(blocks,
-                  std::max<int64_t>(plan.block[0] * plan.block[1] * plan.block[2], 1024) * 32, run,
-                  task_costs::uneven);
+  // Smaller parts pay only if each still has many blocks.
+  parallel_ranges(blocks, parallel_threshold, run,
+                  blocks < 2048 ? task_costs::even : task_costs::uneven);
 }
 
 }  // namespace devarray::detail::backend

@@ -38,25 +38,30 @@ struct not_equal : comparison {
 struct less : comparison {
   template <class A, class B>
   DEVARRAY_FN bool operator()(A a, B b) const {
-    if constexpr (complex_number<A>)
-      return all_hold(a.real() < b.real(), !is_nan(a.imag()), !is_nan(b.imag())) |
-             all_hold(a.real() == b.real(), a.imag() < b.imag());
-    else if constexpr (std::same_as<A, B>)
+    if constexpr (complex_number<A>) {
+      const bool by_real = all_hold(a.real() < b.real(), !is_nan(a.imag()), !is_nan(b.imag()));
+      const bool by_imag = all_hold(a.real() == b.real(), a.imag() < b.imag());
+      return by_real | by_imag;
+    } else if constexpr (std::same_as<A, B>) {
       return a < b;
-    else
+    } else {
       return integer_less(a, b);
+    }
   }
 };
 
 struct less_equal : comparison {
   template <class A, class B>
   DEVARRAY_FN bool operator()(A a, B b) const {
-    if constexpr (complex_number<A>)
-      return less{}(a, b) | all_hold(a.real() == b.real(), a.imag() == b.imag());
-    else if constexpr (std::same_as<A, B>)
+    if constexpr (complex_number<A>) {
+      const bool is_less = less{}(a, b);
+      const bool is_equal = all_hold(a.real() == b.real(), a.imag() == b.imag());
+      return is_less | is_equal;
+    } else if constexpr (std::same_as<A, B>) {
       return a <= b;
-    else
+    } else {
       return !integer_less(b, a);
+    }
   }
 };
 
@@ -163,7 +168,8 @@ struct extremum : ufunc<kind::complex> {
     if constexpr (complex_number<T>) {
       const T tested = PropagatesNan ? a : b;
       const bool is_first = Order{}(a, b);
-      return where{}(is_first | !all_hold(!is_nan(tested.real()), !is_nan(tested.imag())), a, b);
+      const bool is_number = all_hold(!is_nan(tested.real()), !is_nan(tested.imag()));
+      return where{}(is_first | !is_number, a, b);
     } else if constexpr (std::same_as<T, bool>) {
       return std::same_as<Order, greater> ? a | b : a & b;
     } else {
