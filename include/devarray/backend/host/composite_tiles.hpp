@@ -98,8 +98,8 @@ struct tile_routine<Op, complex<T>> {
                   value_tile(ops::cosh{}, count, growth.get()).get());
     const auto is_ordinary = [](complex<T> w) {
       using limits = complex_math::constants<T>;
-      return (std::fabs(growing_part{}(w)) < limits::exp_limit) &
-             (std::fabs(angle_part{}(w)) < limits::infinity);
+      return all_hold(std::fabs(growing_part{}(w)) < limits::exp_limit,
+                      std::fabs(angle_part{}(w)) < limits::infinity);
     };
     mend_tile(op, is_ordinary, count, out, z);
   }

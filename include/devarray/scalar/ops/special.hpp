@@ -103,7 +103,7 @@ struct ndtr : around<ndtr, erfc> {
   template <class T>
   DEVARRAY_FN static T finish(T x, T complement) {
     constexpr bool is_float = sizeof(T) == 4;
-    constexpr T root_head = is_float ? 0x1.6ap-1F : 0x1.6a09e68p-1;
+    constexpr T root_head = is_float ? T(0x1.6ap-1) : T(0x1.6a09e68p-1);
     constexpr T root_rest = is_float ? T(0x1.3cccfep-14) : T(-0x1.80c4336f74d05p-29);
     const T t = argument(erfc{}, x);
     const T head = from_bits<T>(to_bits(-x) & (~bits_t<T>{0} << (is_float ? 12U : 27U)));
