@@ -1,4 +1,4 @@
-"""Prints include/devarray/backend/host/series.hpp. It needs mpmath; format the result afterwards."""
+"""Prints include/devarray/backend/host/series.hpp, unformatted. It needs mpmath."""
 
 from collections.abc import Callable
 from typing import Any
@@ -8,7 +8,8 @@ import mpmath as mp
 mp.mp.dps = 60
 Real = Any
 
-HEAD = """// Coefficients of Chebyshev fits, the highest power first. Printed by tools/series_fits.py.
+HEAD = """\
+// Coefficients of Chebyshev fits, the highest power first. Printed by tools/series_fits.py.
 #pragma once
 
 namespace devarray::detail::backend::series {

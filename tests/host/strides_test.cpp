@@ -107,9 +107,10 @@ void check_page_ends() {
           // The view touches the end of the page that it goes towards.
           const int64_t start =
               step > 0 ? count - columns - ((rows - 1) * step) : (rows - 1) * -step;
-          std::vector<T> wanted;
-          for (int64_t i = 0; i < rows * repeats * columns; ++i) {
-            wanted.push_back(first[start + (i / columns / repeats * step) + (i % columns)]);
+          std::vector<T> wanted(static_cast<std::size_t>(rows * repeats * columns));
+          for (int64_t i = 0; T& value : wanted) {
+            value = first[start + (i / columns / repeats * step) + (i % columns)];
+            ++i;
           }
           CHECK((values(da::borrow(static_cast<const T*>(first) + start, {rows, repeats, columns},
                                    {step, 0, 1})

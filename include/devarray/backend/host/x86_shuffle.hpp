@@ -83,7 +83,7 @@ class row_shuffle {
   using vector_loop = void (*)(const vector_plan&, std::byte* to, int64_t to_step,
                                const std::byte* from, int64_t from_step, int64_t count);
 
-  template <int Loads>
+  template <unsigned char Loads>
   vector_loop loop_for() const {
     return pattern_.width == widest ? pack_wide<Loads> : pack_narrow<Loads>;
   }
@@ -125,8 +125,9 @@ class row_shuffle {
   // The loops also load the bytes between the elements, which other threads may write, and drop
   // them. Only a macro can vary a function's target, and compilers disagree on the instructions'
   // names.
+  // NOLINTBEGIN(bugprone-macro-parentheses): `asm` takes only a bare string.
 #define DEVARRAY_PACK_LOOP(name, isa, width, shuffle)                                 \
-  template <int Loads>                                                                \
+  template <unsigned char Loads>                                                      \
   [[gnu::target(isa), gnu::no_sanitize_thread]] static void name(                     \
       const vector_plan& plan, std::byte* to, int64_t to_step, const std::byte* from, \
       int64_t from_step, int64_t count) {                                             \
@@ -153,6 +154,7 @@ class row_shuffle {
   DEVARRAY_PACK_LOOP(pack_wide, "avx512vbmi,avx512bw", 64, "vpermb {%1, %2, %0|%0, %2, %1}")
 
 #undef DEVARRAY_PACK_LOOP
+  // NOLINTEND(bugprone-macro-parentheses)
 
   row_pattern pattern_;
   int vectors_ = 0;  // In a period, or 0 if shuffles do not suit the pattern.
@@ -175,7 +177,8 @@ class row_shuffle {
     return numbers;
   }();
   bytes picks = reinterpret_cast<const unaligned*>(counting.data())->value;
-  bytes last_picks = picks + static_cast<unsigned char>(last % row_bytes);
+  const auto phase = static_cast<unsigned char>(last % row_bytes);
+  bytes last_picks = picks + phase;
   for (int multiple = row_bytes << (7 - std::bit_width(static_cast<unsigned>(row_bytes)));
        multiple >= row_bytes; multiple /= 2) {
     const auto taken = static_cast<unsigned char>(multiple);
